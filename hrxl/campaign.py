@@ -3,9 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from hrxl.dice.expression import is_fixed
 from hrxl.dice.notation import parse
 from hrxl.dice.rollers import FreshDice
 from hrxl.errors import Problem, Refusal
+from hrxl.functions import checks
 from hrxl.functions.arguments import Argument, ErrorArgument
 from hrxl.functions.calls import BoundCall, Value, for_cells
 from hrxl.names import choose
@@ -63,7 +65,7 @@ class Campaign:
             value = self.call(name, *arguments)
         except Exception as error:  # a host would show a traceback, or nothing
             refusal = _as_refusal(error)
-            is_error = not _is_refused_in_words(name, arguments, refusal)
+            is_error = not _is_refused_in_words(self.rulebook, name, arguments, refusal)
             return Answer(str(refusal), str(refusal), is_error, reads.end(outer))
         return Answer(value, None, False, reads.end(outer))
 
@@ -75,10 +77,16 @@ class Campaign:
 
     def roll(self, dice: str) -> int:
         """The total of a fresh roll."""
-        return FreshDice().total(parse(dice), "")
+        notation = parse(dice)
+        if is_fixed(notation):
+            return FreshDice().total(notation, "")
+        return int(BoundCall(FUNCTIONS["ROLL"], [dice]).run(self.rulebook))
 
     def problems(self) -> list[Problem]:
-        return self.rulebook.problems()
+        return checks.problems(self.rulebook)
+
+    def notes(self) -> list[Problem]:
+        return checks.notes(self.rulebook)
 
     def forget(self, sheet: str | None = None) -> None:
         """Drops what was read from an edited sheet. Pass None once a sheet is added, renamed or removed."""
@@ -97,9 +105,9 @@ def _as_refusal(error: Exception) -> Refusal:
     return Refusal(f"hrxl has a fault of its own here ({type(error).__name__}: {error}); please report it")
 
 
-def _is_refused_in_words(name: str, arguments: Sequence[Argument], refusal: Refusal) -> bool:
+def _is_refused_in_words(rules: Rulebook, name: str, arguments: Sequence[Argument], refusal: Refusal) -> bool:
     """Whether the cell shows the refusal as text. An argument that is an error is passed on as one."""
     if isinstance(refusal, ErrorArgument) and any(isinstance(each, CellError) for each in arguments):
         return False
     function = FUNCTIONS.get(name.upper())
-    return function is not None and function.refuses_in_words(arguments)
+    return function is not None and function.refuses_in_words(rules, arguments)

@@ -32,7 +32,7 @@ def command(book: BookArgument, as_json: JsonOption = False) -> None:
     else:
         rulebook = campaign.rulebook
         opened.say_guesses()
-        for line in (*problems, *(f"Note: {note}" for note in rulebook.notes())):
+        for line in (*problems, *(f"Note: {note}" for note in campaign.notes())):
             say(line)
         secrets = BookSecrets(rulebook)
         for line in notes_on(secrets[table] for table in rulebook.tables() if table.shared):

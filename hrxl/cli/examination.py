@@ -9,6 +9,7 @@ from pathlib import Path
 from hrxl import __version__
 from hrxl.errors import Refusal
 from hrxl.formula.host import Host
+from hrxl.functions import checks
 from hrxl.hosts.attach import host_of, spellings
 from hrxl.hosts.excel import diagnose as excel
 from hrxl.hosts.finding import Finding
@@ -67,7 +68,7 @@ def _tables(rulebook: Rulebook) -> Iterator[Finding]:
         yield Finding("It is not a campaign, so its functions use the bundled tables and any of its own")
     elif rulebook.format_version < FORMAT_VERSION:
         yield Finding("It is a campaign of an earlier release, which works; hrxl upgrade adds the new sheets")
-    if problems := rulebook.problems():
+    if problems := checks.problems(rulebook):
         yield Finding(f"Its tables have {counted(len(problems), 'problem')}", "run hrxl check BOOK")
     else:
         yield Finding("Its tables have no problems")

@@ -21,6 +21,7 @@ def command(
 ) -> None:
     """List the tables, each with its die and its number of rows."""
     from hrxl.cli.open_file import OpenFile
+    from hrxl.functions import checks
     from hrxl.tables.roll_table import RollTable
 
     with progress("Reading the tables"):
@@ -35,7 +36,7 @@ def command(
         return
     lines = [("Table", "Die", "Rows", "")]
     for table, die in zip(tables, dice, strict=True):
-        problems = len(rulebook.problems_of(table)) if book else 0
+        problems = len(checks.problems_of(rulebook, table)) if book else 0
         remark = f"{counted(problems, 'problem')}; run hrxl check" if problems else ""
         lines.append((table.name, die or "-", f"{len(table.rows):,}", remark))
     say_table(lines, right={2})

@@ -5,24 +5,33 @@ The rule is run again for each way that its questions can be answered. A questio
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from hrxl.dice.expression import Expression
-from hrxl.dice.odds import TAIL, Budget, Odds, added
+from hrxl.dice.evaluation import Scope, evaluate
+from hrxl.dice.expression import Expression, Term, is_fixed
+from hrxl.dice.odds import TAIL, Budget, Odds, added, combined
+from hrxl.dice.operations import whole
+from hrxl.dice.pool_odds import PoolOdds
+from hrxl.dice.pools import Pool, PoolQuestion
 from hrxl.dice.source import DiceSource, T
 from hrxl.dice.totals import Totals
 from hrxl.errors import Refusal
 
+MOST_ROUNDS = 10_000  # of one repeat
+
 _RULE_STEP = 2  # a step of a rule's own code takes as long as this many of plain arithmetic
 _RUN_COST = 14
 _QUESTION_COST = 4
+_JOIN_COST = 2  # for each pair of values
 # These are in steps of plain arithmetic.
 _CONCLUSION_COST = 16  # for each total
 _WORDS_COST, _LETTER_COST = 200, 4  # for each result in words, such as a table's row
+
+_NEVER_ENDS = "This roll can never end; change the rule so that it can"
 
 _SHARED: ContextVar[Totals | None] = ContextVar("shared", default=None)
 
@@ -85,6 +94,8 @@ class EveryOutcome(DiceSource):
         self._totals = totals
         self._budget = totals.budget.part(_RULE_STEP)
         self._path = _Path()
+        self._pools = PoolOdds(totals.budget)
+        self._parts: dict[Hashable, Odds[Any]] = {}
 
     def odds(self, part: Callable[[], T]) -> Odds[T]:
         """The odds of what `part` returns, found by running it once for each path."""
@@ -133,19 +144,39 @@ class EveryOutcome(DiceSource):
         answer: T = question.answers[question.chosen][0]
         return answer
 
+    def _odds_of(self, dice: Expression) -> Odds[int]:
+        if is_fixed(dice):
+            return self._totals.odds(dice)
+        return self._known_odds(lambda: whole(evaluate(dice, Scope(self, "", {}))), dice)
+
+    def _known_odds(self, part: Callable[[], T], known_as: Hashable) -> Odds[T]:
+        if known_as not in self._parts:
+            self._parts[known_as] = self.odds(part)
+        return self._parts[known_as]
+
     def total(self, dice: Expression, purpose: str) -> int:
-        return self._ask(lambda: self._totals.odds(dice))
+        return self._ask(lambda: self._odds_of(dice))
+
+    def pool(self, term: Term, purpose: str) -> Pool:
+        return Pool(term)
+
+    def ask(self, pool: Pool, question: PoolQuestion) -> tuple[int, Pool]:
+        for asked, answer in pool.answers:
+            if asked == question:
+                return answer, pool
+        answer = self._ask(lambda: self._pools.next_answer(pool, question))
+        return answer, Pool(pool.term, None, (*pool.answers, (question, answer)))
 
     def read(self, dice: Expression, purpose: str, meaning: Callable[[int], T]) -> T:
         def meanings() -> Odds[T]:
-            totals = self._totals.odds(dice)
+            totals = self._odds_of(dice)
             self._budget.spend(len(totals.weights) * 2 + _RUN_COST)
             return totals.map(meaning)
 
         return self._ask(meanings)
 
     def conclude(self, dice: Expression, purpose: str, meaning: Callable[[int], T]) -> T:
-        totals = self._totals.odds(dice)
+        totals = self._odds_of(dice)
         self._totals.budget.spend(len(totals.weights) * _CONCLUSION_COST)
         self._totals.budget.spend(len(totals.weights) * 2, totals.denominator.bit_length())
         raise _Concluded(totals.map(meaning))
@@ -153,8 +184,19 @@ class EveryOutcome(DiceSource):
     def effort(self, steps: int) -> None:
         self._budget.spend(steps)
 
-    def outcome_of(self, part: Callable[[], T]) -> T:
-        return self._ask(lambda: self.odds(part))
+    def outcome_of(self, part: Callable[[], T], known_as: Hashable = None) -> T:
+        return self._ask(lambda: self.odds(part) if known_as is None else self._known_odds(part, known_as))
+
+    def joined(self, parts: Sequence[Callable[[], T]], joins: Sequence[Callable[[T, T], T]]) -> T:
+        def results() -> Odds[T]:
+            odds = self.odds(parts[0])
+            for part, join in zip(parts[1:], joins, strict=True):
+                right = self.odds(part)
+                self._budget.spend(len(odds.weights) * len(right.weights) * _JOIN_COST)
+                odds = combined(odds, right, join, self._budget)
+            return odds
+
+        return self._ask(results)
 
     def repeat(self, state: T, step: Callable[[T], T], until: Callable[[T], bool]) -> T:
         return self._ask(lambda: self._final_states(state, step, until))
@@ -164,12 +206,16 @@ class EveryOutcome(DiceSource):
         moves: dict[T, Odds[T]] = {}
         finished = []
         current = Odds({start: 1}, 1)
-        while True:
+        has_looked_for_traps = False
+        for _ in range(MOST_ROUNDS):
             going = {state: weight for state, weight in current.weights.items() if not until(state)}
             ended = {state: weight for state, weight in current.weights.items() if state not in going}
             finished.append((ended, current.denominator))
             if sum(going.values()) * TAIL < current.denominator:
                 return added(finished, endless=bool(going) or any(move.endless for move in moves.values()))
+            if not has_looked_for_traps and going.keys() <= moves.keys():
+                has_looked_for_traps = True
+                _refuse_a_trap(moves)
             shares = []
             for state, weight in going.items():
                 if state not in moves:
@@ -179,11 +225,28 @@ class EveryOutcome(DiceSource):
                 onward = {following: weight * share for following, share in move.weights.items()}
                 shares.append((onward, current.denominator * move.denominator))
             current = added(shares, endless=False)
+        raise Refusal(f"This roll can go on for more than {MOST_ROUNDS:,} steps; let it end sooner")
 
     def _moves_from(self, state: T, step: Callable[[T], T]) -> Odds[T]:
         """Where a state goes once it changes: rounds in which nothing happens only put that off."""
         moves = self.odds(lambda: step(state))
         onward = {following: weight for following, weight in moves.weights.items() if following != state}
         if not onward:
-            raise Refusal("This roll can never end; change the rule so that it can")
+            raise Refusal(_NEVER_ENDS)
         return Odds(onward, moves.denominator - moves.weights.get(state, 0), moves.endless)
+
+
+def _refuse_a_trap(moves: Mapping[T, Odds[T]]) -> None:
+    """Refuses if some state leads only to others from which there is no end either."""
+    leading_to = defaultdict(list)
+    for state, move in moves.items():
+        for following in move.weights:
+            leading_to[following].append(state)
+    ways_out = [state for state in leading_to if state not in moves]  # those that end, or are yet to be tried
+    trapped = set(moves)
+    for way_out in ways_out:  # it grows
+        freed = trapped.intersection(leading_to[way_out])
+        trapped -= freed
+        ways_out += freed
+    if trapped:
+        raise Refusal(_NEVER_ENDS)

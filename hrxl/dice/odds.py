@@ -53,6 +53,17 @@ def added(shares: Iterable[tuple[Mapping[T, int], int]], endless: bool) -> Odds[
     return Odds(dict(merged), common, endless)
 
 
+def combined(left: Odds[T], right: Odds[T], join: Callable[[T, T], U], budget: Budget) -> Odds[U]:
+    """The odds of two independent outcomes, joined into one."""
+    denominator = left.denominator * right.denominator
+    budget.spend(len(left.weights) * len(right.weights) * 1.5, denominator.bit_length())
+    weights: dict[U, int] = defaultdict(int)
+    for first, first_weight in left.weights.items():
+        for second, second_weight in right.weights.items():
+            weights[join(first, second)] += first_weight * second_weight
+    return Odds(dict(weights), denominator, left.endless or right.endless)
+
+
 class TooMuchWork(Refusal):
     def __init__(self) -> None:
         super().__init__("These odds have too many outcomes to work out exactly; try fewer dice or rounds")

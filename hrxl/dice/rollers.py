@@ -7,16 +7,22 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 
-from hrxl.dice.expression import Expression, spell
+from hrxl.dice.evaluation import Scope, evaluate, fixed
+from hrxl.dice.expression import Expression, Term, is_fixed, within_a_cell
+from hrxl.dice.operations import whole
+from hrxl.dice.pools import Pool
 from hrxl.dice.rolling import RolledTerm, roll
 from hrxl.dice.source import DiceSource, T
-from hrxl.dice.wording import word_roll
+from hrxl.dice.wording import spell, word_roll
 from hrxl.errors import Refusal
 from hrxl.names import key
 
 MOST_DICE_A_CALL = 100_000
-LARGEST_TOTAL = 10**15  # a cell holds whole numbers exactly only this far
 _MOST_LISTED = 12  # typed numbers, in a message
+
+
+class RealDiceRefusal(Refusal):
+    """The dice that were typed in do not fit, which is no fault of the cell that asked for them."""
 
 
 class Roller(DiceSource):
@@ -30,12 +36,24 @@ class Roller(DiceSource):
     def faces(self, count: int, faces: range, purpose: str) -> list[int]: ...
 
     def total(self, dice: Expression, purpose: str) -> int:
+        if is_fixed(dice):
+            return self._roll(dice, purpose, None if self.story is None else [])
+        scope = Scope(self, purpose, {})
+        if (plain := fixed(dice, scope)) is not None:
+            return self.total(plain, purpose)
+        total = within_a_cell(whole(evaluate(dice, scope)))
+        self.note(f"{purpose} {spell(dice)} = {total}".lstrip())
+        return total
+
+    def pool(self, term: Term, purpose: str) -> Pool:
+        record: list[RolledTerm] = []
+        self._roll(term, purpose, record)
+        return Pool(term, tuple(die.value for die in record[0].dice if die.is_kept))
+
+    def _roll(self, dice: Expression, purpose: str, record: list[RolledTerm] | None) -> int:
         self._purpose = purpose
-        record: list[RolledTerm] | None = None if self.story is None else []
-        total = roll(dice, self._draw, record)
-        if not -LARGEST_TOTAL < total < LARGEST_TOTAL:
-            raise Refusal("That total has more than 15 digits, which a cell cannot hold; use smaller numbers")
-        if record is not None:
+        total = within_a_cell(roll(dice, self._draw, record))
+        if record is not None and self.story is not None:
             self.note(f"{purpose} {word_roll(dice, record, total)}".lstrip())
         return total
 
@@ -113,23 +131,31 @@ class TypedDice(Roller):
         fallen = self._take(count, name, purpose)
         for face in fallen:
             if face not in faces:
-                raise Refusal(
+                raise RealDiceRefusal(
                     f"A {name}{_for(purpose)} cannot show {face}; type a face from {faces[0]} to {faces[-1]}"
                 )
         return fallen
 
-    def on_table(self, dice: Expression, purpose: str, row_for: Callable[[int], T]) -> T:
+    def on_table(
+        self, dice: Expression, purpose: str, row_for: Callable[[int], T], modifier: Expression = 0
+    ) -> T:
         if not self._totals:
-            return super().on_table(dice, purpose, row_for)
+            return super().on_table(dice, purpose, row_for, modifier)
         (total,) = self._take(1, spell(dice), purpose)
         self.note(f"{purpose} {spell(dice)} [{total}]")
+        if modifier != 0:
+            added = modifier if isinstance(modifier, int) else self.total(modifier, "modifier")
+            self.note(f"{total}{added:+} = {total + added}")
+            total += added
         return row_for(total)
 
     def _take(self, count: int, name: str, purpose: str) -> list[int]:
         taken = list(self._numbers[self._used : self._used + count])
         if (missing := count - len(taken)) > 0:
             wanted = f"a {name}" if missing == 1 else f"{missing}{name}"
-            raise Refusal(f"Roll {wanted}{_for(purpose)} too, and type it after {self._list(self._numbers)}")
+            raise RealDiceRefusal(
+                f"Roll {wanted}{_for(purpose)} too, and type it after {self._list(self._numbers)}"
+            )
         self._used += count
         return taken
 
@@ -138,7 +164,7 @@ class TypedDice(Roller):
 
     def finish(self) -> None:
         if spare := self._numbers[self._used :]:
-            raise Refusal(
+            raise RealDiceRefusal(
                 f"This needs {self._used} of the dice typed, so take out the last: {self._list(spare)}"
             )
 

@@ -1,9 +1,9 @@
-"""Working out one total from faces, wherever the faces come from."""
+"""Working out the total of fixed dice from faces, wherever the faces come from."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hrxl.dice.expression import MOST_DICE, OPERATIONS, Chain, Expression, Term
+from hrxl.dice.expression import MOST_DICE, OPERATIONS, Chain, Expression, Tagged, Term
 from hrxl.errors import Refusal
 
 Draw = Callable[[int, range], list[int]]  # how many dice, and their faces -> the faces that fell
@@ -14,6 +14,7 @@ class RolledDie(NamedTuple):
 
     value: int
     history: str
+    is_kept: bool = True
 
 
 class RolledTerm(NamedTuple):
@@ -26,14 +27,31 @@ class RolledTerm(NamedTuple):
 def roll(dice: Expression, draw: Draw, record: list[RolledTerm] | None = None) -> int:
     """The total. Each term's dice are added to `record`, from left to right."""
     if isinstance(dice, Term):
-        return _roll_term(dice, draw, record)
+        return _roll_twice(dice, draw, record) if dice.advantage else _roll_term(dice, draw, record)
     if isinstance(dice, int):
         return dice
-    assert isinstance(dice, Chain), "placeholders are filled in first"
+    if isinstance(dice, Tagged):
+        return roll(dice.inner, draw, record)
+    assert isinstance(dice, Chain), "only fixed dice come here"
     total = roll(dice.first, draw, record)
     for sign, operand in dice.rest:
         total = OPERATIONS[sign](total, roll(operand, draw, record))
     return total
+
+
+def _roll_twice(term: Term, draw: Draw, record: list[RolledTerm] | None) -> int:
+    """Rolls a term that has advantage or disadvantage. Of two equal totals, the first is kept."""
+    both: list[RolledTerm] = []
+    totals = [_roll_term(term, draw, both), _roll_term(term, draw, both)]
+    better = totals.index(max(totals) if term.advantage > 0 else min(totals))
+    if record is not None:
+        dice = [
+            die._replace(is_kept=die.is_kept and attempt == better)
+            for attempt, rolled in enumerate(both)
+            for die in rolled.dice
+        ]
+        record.append(RolledTerm(term, dice))
+    return totals[better]
 
 
 def _roll_term(term: Term, draw: Draw, record: list[RolledTerm] | None) -> int:
@@ -41,16 +59,24 @@ def _roll_term(term: Term, draw: Draw, record: list[RolledTerm] | None) -> int:
     if term.digits > 1:
         digits = "".join(map(str, values))
         values = [int(digits[at : at + term.digits]) for at in range(0, len(digits), term.digits)]
+    fallen = None
     if term.reroll or term.explode or term.floor is not None or term.cap is not None:
         fallen = _finish(term, values, draw)
         values = [each.value for each in fallen]
-        if record is not None:
-            record.append(RolledTerm(term, fallen))
-    elif record is not None:
-        record.append(RolledTerm(term, [RolledDie(value, str(value)) for value in values]))
+    if record is not None:
+        fallen = fallen or [RolledDie(value, str(value)) for value in values]
+        record.append(RolledTerm(term, _with_dropped_marked(term, fallen)))
     if term.drop_lowest or term.drop_highest:
         values = sorted(values)[term.drop_lowest : term.count - term.drop_highest]
-    return sum(values)
+    return sum(map(term.score, values)) if term.successes else sum(values)
+
+
+def _with_dropped_marked(term: Term, dice: list[RolledDie]) -> list[RolledDie]:
+    if not (term.drop_lowest or term.drop_highest):
+        return dice
+    ranked = sorted(range(len(dice)), key=lambda place: dice[place].value)
+    kept = set(ranked[term.drop_lowest : len(dice) - term.drop_highest])
+    return [die._replace(is_kept=place in kept) for place, die in enumerate(dice)]
 
 
 def _finish(term: Term, first_faces: list[int], draw: Draw) -> list[RolledDie]:
@@ -65,6 +91,11 @@ def _finish(term: Term, first_faces: list[int], draw: Draw) -> list[RolledDie]:
         return draw(1, term.faces)[0]
 
     fallen = []
+
+    def settle(value: int, history: str) -> None:
+        clamped = term.clamp(value)
+        fallen.append(RolledDie(clamped, history if clamped == value else f"{history} as {clamped}"))
+
     for face in first_faces:
         value, history = 0, ""
         while True:
@@ -75,7 +106,11 @@ def _finish(term: Term, first_faces: list[int], draw: Draw) -> list[RolledDie]:
             value, history = value + face, f"{history}{face}"
             if face not in term.explode:
                 break
-            history, face = f"{history}!+", another()
-        clamped = term.clamp(value)
-        fallen.append(RolledDie(clamped, history if clamped == value else f"{history} as {clamped}"))
+            if term.successes:  # the explosion is a further die to count
+                settle(value, f"{history}!")
+                value, history = 0, ""
+            else:
+                history += "!+"
+            face = another()
+        settle(value, history)
     return fallen

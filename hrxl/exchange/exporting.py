@@ -9,6 +9,7 @@ from hrxl.exchange.formats import foundry, obsidian, roll20
 from hrxl.exchange.formats.delimited import write_csv
 from hrxl.exchange.formats.portable import LinkTarget, PortableTable, links_of, portables
 from hrxl.exchange.options import Destination
+from hrxl.functions import checks
 from hrxl.names import key
 from hrxl.secrecy import BookSecrets
 from hrxl.tables.results import Link
@@ -95,7 +96,7 @@ def _chosen(rulebook: Rulebook, names: Sequence[str], export: Export) -> list[Ta
         return list(dict.fromkeys(map(rulebook.table, names)))
     tables = [table for table in rulebook.tables() if rulebook.is_campaign or not rulebook.is_stand_in(table)]
     listed = {table.name for table in tables}
-    for problem in rulebook.problems():
+    for problem in checks.problems(rulebook):
         if problem.sheet not in listed and rulebook.is_campaign:  # a sheet that is missing or too long
             export.broken.setdefault(problem.sheet, []).append(problem)
     for table in tables:
@@ -109,7 +110,7 @@ def _sound(rulebook: Rulebook, chosen: Sequence[Table], export: Export) -> list[
     tables, callers = list(chosen), {table: list[Table]() for table in chosen}
     broken = []
     for table in tables:  # grows as linked tables are met
-        if problems := rulebook.problems_of(table):
+        if problems := checks.problems_of(rulebook, table):
             export.broken[table.name] = problems
             broken.append(table)
             continue

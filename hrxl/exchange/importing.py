@@ -9,6 +9,7 @@ from hrxl.exchange.imported_table import ImportedTable
 from hrxl.exchange.naming import fitted, name_tables
 from hrxl.exchange.options import ImportOptions
 from hrxl.exchange.reading import ImportedFile, read_tables
+from hrxl.functions import checks
 from hrxl.names import hint, matching, quoted
 from hrxl.tables.catalog import bundled
 from hrxl.tables.grid import Book, Grid, GridBook
@@ -88,6 +89,6 @@ def _check(plan: Import, dry_run: bool) -> None:
     rulebook = Rulebook(ExtendedBook(plan.book, grids))
     for imported in plan.tables:
         table = rulebook.table(imported.name)
-        plan.problems[imported.name] = rulebook.problems_of(table)
+        plan.problems[imported.name] = checks.problems_of(rulebook, table)
         plan.notes[imported.name] = table.notes
         imported.spell_out_dates(table)

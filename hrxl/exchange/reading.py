@@ -23,7 +23,7 @@ from hrxl.names import key, matching, quoted
 from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import Uncomputed, text_of
 from hrxl.tables.grid import Grid
-from hrxl.tables.read import resembles
+from hrxl.tables.read import known_by_headings, read_table, resembles
 from hrxl.tables.rulebook import Rulebook
 from hrxl.workbook.read.any_format import FileBook
 
@@ -71,6 +71,11 @@ def _read_campaign(file: ImportedFile, rulebook: Rulebook, options: ImportOption
 def _read_workbook(file: ImportedFile, workbook: FileBook, options: ImportOptions) -> None:
     for name in workbook.sheet_names():
         grid = workbook.grid(name)
+        if known_by_headings(grid) and (
+            table := read_table(grid)
+        ):  # such as My rules, which needs no guessing
+            file.tables.append(from_campaign(table))
+            continue
         before = len(file.tables)
         with _refusals_naming(f"{file.path.name}, sheet {quoted(name)}"):
             sheet = "" if _UNNAMED_SHEET.fullmatch(name) else name

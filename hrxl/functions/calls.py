@@ -1,16 +1,21 @@
 """One call of a cell function: its arguments read, its dice chosen, its rule run."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from hrxl.dice import operations
 from hrxl.dice.exact import odds_of_rule
+from hrxl.dice.expression import Node
 from hrxl.dice.odds import Odds
 from hrxl.dice.rollers import FreshDice, LabelledDice, Roller, TypedDice
+from hrxl.dice.source import DiceSource, T
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Argument, Blank, Rows, filled_cells, tidy
+from hrxl.functions.context import CallContext
 from hrxl.functions.declare import Function
+from hrxl.functions.outside_names import require_known
 from hrxl.names import keyboard_form, quoted
 from hrxl.tables.cells import Cell, ShownNumber, is_blank, text_of
 from hrxl.tables.excel_limits import LONGEST_TEXT, excel_length
@@ -20,6 +25,7 @@ from hrxl.wording import counted
 Scalar = bool | int | float | str
 Value = Scalar | list[list[Scalar]]
 
+_TOO_DEEP = "Brackets, tables and rules are nested too deep here; use fewer within each other"
 _NUMBERS = re.compile(r"[\s,;+]*-?\d[\d.]*([\s,;+]+-?\d[\d.]*)*[\s,;+]*")
 
 
@@ -48,11 +54,29 @@ class BoundCall:
 
     def run(self, rules: Rulebook, story: list[str] | None = None) -> Any:
         """The rule's result. Every die rolled is told in `story`, and then a table's numbers are as shown."""
-        return _settled(self._run(rules, story), in_words=story is not None)
+        try:
+            return _settled(self._run(rules, story), in_words=story is not None)
+        except RecursionError:
+            raise Refusal(_TOO_DEEP) from None
+
+    def _check_dice(self, rules: Rulebook) -> None:
+        for value in self.values:
+            if isinstance(value, Node):
+                require_known(rules, value)
+
+    def run_on(self, rules: Rulebook, dice: DiceSource) -> Any:
+        """The rule's result on dice that another call is using."""
+        if not _is_left_out(self._roll):
+            raise Refusal(
+                f"{self.function.name} shares the dice of the roll it is in; leave out its roll argument"
+            )
+        self._check_dice(rules)
+        return self.function.rule(rules, *([dice] if self.function.rolls else []), *self.values)
 
     def _run(self, rules: Rulebook, story: list[str] | None) -> Any:
         if not self.function.rolls:
             return self.function.rule(rules, *self.values)
+        self._check_dice(rules)
         if self._roll == 0 and not self.function.typed_totals:
             try:  # 0 is a left-out roll, unless it can be the whole roll, as on one Fudge die
                 return self._roll_with(TypedDice([0]), rules, story)
@@ -64,7 +88,7 @@ class BoundCall:
         if story is not None:
             story.clear()
             dice.story = story
-        result = self.function.rule(rules, dice, *self.values)
+        result = self.function.rule(rules, in_campaign(dice, rules), *self.values)
         dice.finish()
         return result
 
@@ -93,7 +117,29 @@ class BoundCall:
         self.refuse_a_roll()
         if not function.rolls:
             return Odds({self.run(rules): 1}, 1)
-        return odds_of_rule(lambda dice: _settled(function.rule(rules, dice, *self.values)))
+        self._check_dice(rules)
+        return odds_in(rules, lambda dice: _settled(function.rule(rules, dice, *self.values)))
+
+
+def in_campaign(dice: DiceSource, rules: Rulebook) -> DiceSource:
+    """The source, able from now on to roll what names the campaign's tables, rules and functions."""
+    if dice.context is None:
+        dice.context = CallContext(rules, _inner_call)
+    return dice
+
+
+def odds_in(rules: Rulebook, rule: Callable[[DiceSource], T]) -> Odds[T]:
+    """The exact odds of a rule that may name the campaign's tables, rules and functions."""
+    try:
+        return odds_of_rule(lambda dice: rule(in_campaign(dice, rules)))
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
+
+
+def _inner_call(
+    rules: Rulebook, function: Function, arguments: Sequence[operations.Value], dice: DiceSource
+) -> operations.Value:
+    return _scalar(BoundCall(function, arguments).run_on(rules, dice))
 
 
 def _settled(result: Any, in_words: bool = False) -> Any:
@@ -101,7 +147,7 @@ def _settled(result: Any, in_words: bool = False) -> Any:
     if isinstance(result, list):
         return [_settled(each, in_words) for each in result]
     if not isinstance(result, ShownNumber):
-        return result
+        return str(result) if isinstance(result, str) else result  # plain, even if it was left unrolled
     return str(result) if in_words and str(result) != text_of(result.number) else result.number
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from hrxl.functions.arguments import Argument, Parameter, as_given
+from hrxl.tables.rulebook import Rulebook
 
 Gives = Literal["words", "number", "truth", "value", "row", "column", "table"]
 Rule = TypeVar("Rule", bound=Callable[..., Any])
@@ -36,20 +37,20 @@ class Function:
     typed_totals: bool = False  # a typed number is a table roll's total, not a face
     explains: bool = False  # it tells of one roll of the rule that it is given, and so takes that rule's roll
     is_slow: bool = False  # it rolls nothing, and its answers are worth remembering
-    gives_words: Callable[[Sequence[Argument]], bool] | None = None  # where that depends on the arguments
+    gives_words: Callable[[Rulebook, Sequence[Argument]], bool] | None = None  # if that depends on the call
 
     @property
     def gives_array(self) -> bool:
         """Whether its answer fills several cells."""
         return self.gives in ("row", "column", "table")
 
-    def refuses_in_words(self, arguments: Sequence[Argument]) -> bool:
+    def refuses_in_words(self, rules: Rulebook, arguments: Sequence[Argument]) -> bool:
         """Whether a cell may show this call's refusal as text.
 
         Where a number is expected it must be a real error, because IF(text>=15, …) would say yes.
         """
         if self.gives_words:
-            return self.gives_words(arguments)
+            return self.gives_words(rules, arguments)
         return self.gives in ("words", "column")
 
 

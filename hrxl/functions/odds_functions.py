@@ -7,22 +7,32 @@ from fractions import Fraction
 from typing import Any
 
 from hrxl.dice.exact import shared_budget
-from hrxl.dice.expression import Chain
-from hrxl.dice.notation import MOST_CHARACTERS, as_dice, looks_like_dice, parse
+from hrxl.dice.expression import Chain, Expression, is_fixed
+from hrxl.dice.notation import MOST_CHARACTERS, as_sure_dice, looks_like_dice, parse
 from hrxl.dice.odds import Odds
 from hrxl.dice.totals import mean_of, odds_of
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Argument, Rows, as_given, text
-from hrxl.functions.calls import BoundCall, for_cells
+from hrxl.functions.calls import BoundCall, for_cells, odds_in
 from hrxl.functions.declare import DECLARED, Function, cell_function
-from hrxl.functions.table_functions import TOPIC, table_in
+from hrxl.functions.results.references import RuleCall, read_reference
+from hrxl.functions.table_functions import TOPIC
 from hrxl.names import keyboard_form, nearest, quoted
+from hrxl.tables.catalog import MY_RULES, bundled
 from hrxl.tables.cells import Cell, text_of
+from hrxl.tables.grid import Grid
+from hrxl.tables.read import known_by_headings
 from hrxl.tables.rulebook import Rulebook
 
-WHAT = as_given("what", "Dice, a table, or a function's name in capitals.", takes_range=True, kind="rule")
+WHAT = as_given(
+    "what", "Dice, a table, a rule of yours, or a function's name in capitals.", takes_range=True, kind="rule"
+)
 ARGS = as_given(
-    "args", "That function's arguments, in their usual places.", optional=True, takes_range=True, repeats=True
+    "args",
+    "That function's arguments in their usual places, or that rule's inputs.",
+    optional=True,
+    takes_range=True,
+    repeats=True,
 )
 
 MOST_ODDS_ROWS = 100_000
@@ -32,16 +42,16 @@ _MOST_TOLD = 30_000  # characters; a cell holds 32,767
 
 
 def call_for(rules: Rulebook, what: Cell | Rows, arguments: Sequence[Argument]) -> BoundCall:
-    """The call that `what` stands for: a function, ROLL of dice, or ROLLTABLE of a table."""
+    """The call that `what` stands for: a function, or the one that rolls its dice, table or rule."""
     if isinstance(what, list):
-        return BoundCall(DECLARED["ROLLTABLE"], [what, *arguments])
+        is_a_rule = known_by_headings(Grid("Range", what)) is bundled()[MY_RULES]
+        return BoundCall(DECLARED["ROLLRULE" if is_a_rule else "ROLLTABLE"], [what, *arguments])
     name = text_of(what)
     if name in DECLARED:
         return BoundCall(DECLARED[name], arguments)
-    if as_dice(name) is None:
+    if as_sure_dice(name) is None:
         try:
-            table_in(rules, name)
-            return BoundCall(DECLARED["ROLLTABLE"], [name, *arguments])
+            found = read_reference(rules, name)
         except Refusal as refusal:
             if not refusal.problem and (function := nearest(name, DECLARED, likeness=_LIKE_A_FUNCTION)):
                 raise Refusal(
@@ -49,6 +59,10 @@ def call_for(rules: Rulebook, what: Cell | Rows, arguments: Sequence[Argument]) 
                 ) from None
             if not looks_like_dice(name):
                 raise
+        else:
+            if isinstance(found, RuleCall) and not found.arguments:
+                return BoundCall(DECLARED["ROLLRULE"], [found.rule.name, *arguments])
+            return BoundCall(DECLARED["ROLLTABLE"], [name, *arguments])
     return BoundCall(DECLARED["ROLL"], [name, *arguments])
 
 
@@ -115,7 +129,7 @@ def odds(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> list[list[
 def mean_roll(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> Fraction:
     """Gives the exact average. TRUE counts as 1, so a check's average is its chance."""
     call = call_for(rules, what, arguments)
-    if call.function.name == "ROLL":
+    if call.function.name == "ROLL" and is_fixed(call.values[0]):
         call.refuse_a_roll()
         return mean_of(call.values[0])
     mean = _mean(call.odds(rules))
@@ -144,6 +158,7 @@ _COMPARISONS = {
     topic=TOPIC,
     gives="number",
     example='"2d6+1>=8"',
+    is_slow=True,
 )
 def chance(rules: Rulebook, test: str) -> Fraction:
     """Gives the exact chance that a comparison of dice is true."""
@@ -152,14 +167,24 @@ def chance(rules: Rulebook, test: str) -> Fraction:
         parse(typed)  # which refuses it for its length
     signs = list(re.finditer("|".join(_COMPARISONS), typed))
     # Dice such as 2d6ro<=2 have comparisons of their own: the right one leaves dice on both sides.
-    sound = [
-        s for s in signs if as_dice(typed[: s.start()]) is not None and as_dice(typed[s.end() :]) is not None
-    ]
+    sound = [s for s in signs if _is_a_roll(typed[: s.start()]) and _is_a_roll(typed[s.end() :])]
     if not signs:
         raise Refusal(f"{quoted(test)} compares nothing; write it like 2d6+1>=8")
     sign = (sound or signs)[-1]
-    difference = odds_of(Chain(parse(typed[: sign.start()]), (("-", parse(typed[sign.end() :])),)))
-    return difference.map(lambda by: _COMPARISONS[sign[0]](by, 0)).chance(True)
+    difference = Chain(parse(typed[: sign.start()]), (("-", parse(typed[sign.end() :])),))
+    return _odds_of_dice(rules, difference).map(lambda by: _COMPARISONS[sign[0]](by, 0)).chance(True)
+
+
+def _is_a_roll(text: str) -> bool:
+    try:
+        parse(text)
+    except Refusal:
+        return False
+    return True
+
+
+def _odds_of_dice(rules: Rulebook, dice: Expression) -> Odds[int]:
+    return odds_of(dice) if is_fixed(dice) else odds_in(rules, lambda source: source.total(dice, ""))
 
 
 @cell_function(

@@ -1,16 +1,17 @@
 """Dice and tables: the functions that work on any of them."""
 
-from bisect import bisect_left
-from fractions import Fraction
-from itertools import accumulate
-
-from hrxl.dice.expression import MOST_SIDES, Expression, die
+from hrxl.dice.expression import Expression
 from hrxl.dice.notation import parse
+from hrxl.dice.operations import Value
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Parameter, Rows, as_given, text, whole
+from hrxl.functions.checks import problems_of
 from hrxl.functions.declare import cell_function
-from hrxl.tables.cells import Cell, is_blank, text_of, whole_number_of
+from hrxl.functions.results.filling import outermost, result_of, roll_for
+from hrxl.functions.results.references import Reference, TableReference, read_reference, with_modifier
+from hrxl.functions.results.table_rolls import MOST_ROLLS, TableRoller
+from hrxl.tables.cells import Cell, text_of, whole_number_of
 from hrxl.tables.grid import Grid
 from hrxl.tables.layout import Layout
 from hrxl.tables.lookup_table import LookupTable
@@ -20,9 +21,7 @@ from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.settings import resolve_from_preset
 from hrxl.tables.spans import read_span
-from hrxl.tables.table import Row, Table
-from hrxl.tables.table_rolls import MOST_ROLLS, Result, Roll, TableRoller
-from hrxl.wording import counted
+from hrxl.tables.table import Table
 
 TOPIC = "Dice and tables"
 TABLE = as_given(
@@ -30,29 +29,38 @@ TABLE = as_given(
 )
 
 
-def table_in(rules: Rulebook, table: Cell | Rows) -> tuple[Table, str | None]:
-    """The table that an argument names or holds, and the column that it picks."""
-    if not isinstance(table, list):
-        name, column = split_column(text_of(table))
-        return rules.table(name), column
+def _table_in(rules: Rulebook, table: Cell | Rows) -> tuple[Table, str | None, int]:
+    """The table that an argument names or holds, the column that it picks, and its modifier."""
+    if isinstance(table, list):
+        return _table_of_range(table), None, 0
+    name, column = split_column(text_of(table))
+    modified = None if rules.find_table(name) else with_modifier(rules, text_of(table))
+    if modified and isinstance(modified.modifier, int):
+        return modified.table, modified.column, modified.modifier
+    return rules.table(name), column, 0
+
+
+def _table_of_range(table: Rows) -> Table:
     found = read_table(Grid("Range", table), named=True)
     if not isinstance(found, RollTable) and table and len(table[0]) > 1 and read_span(table[0][0]):
         headings: list[Cell] = ["Roll", *(f"Result {number}" for number in range(1, len(table[0])))]
         found = read_table(Grid("Range", [headings, *table]), named=True)
     if found is None:
         raise Refusal("That range holds no table; start it with two headings, like d8 and Result")
-    return found, None
+    return found
 
 
-def roll_in(rules: Rulebook, table: Cell | Rows) -> Roll:
-    found, column = table_in(rules, table)
-    return Roll.on(RollTable.expected(found), column)
+def _reference_in(rules: Rulebook, table: Cell | Rows) -> Reference:
+    """What an argument names or holds, to be rolled."""
+    if isinstance(table, list):
+        return TableReference(RollTable.expected(_table_of_range(table)))
+    return read_reference(rules, text_of(table))
 
 
 @cell_function(
     Parameter(
         "dice",
-        "Dice such as 2d6+1, d%, 4d6kh3 or 1d10x10.",
+        "Dice such as 2d6+1, d%, 4d6kh3, d20+5 adv or 6d6cs>=5.",
         lambda cell: parse(text_of(cell)),
         zero_counts=True,
     ),
@@ -68,13 +76,13 @@ def roll(rules: Rulebook, dice: DiceSource, notation: Expression) -> int:
 @cell_function(
     TABLE, topic=TOPIC, gives="words", example='"Starting spells[Offensive]","example"', typed_totals=True
 )
-def roll_table(rules: Rulebook, dice: DiceSource, table: Cell | Rows) -> Result:
+def roll_table(rules: Rulebook, dice: DiceSource, table: Cell | Rows) -> Value:
     """Rolls on a table and gives the result.
 
-    "Name[Column]" picks a column; otherwise the result columns are joined. A number given as the roll is the
-    table roll's total, so it can carry a modifier; past either end it takes the end row.
+    "Name[Column]" picks a column; otherwise the result columns are joined. "Name+2" adds a modifier; past
+    either end a roll takes the end row. A number given as the roll is the total before the modifier.
     """
-    return TableRoller(rules.roll_table, dice).result(roll_in(rules, table))
+    return result_of(_reference_in(rules, table), dice)
 
 
 @cell_function(
@@ -84,38 +92,15 @@ def roll_table(rules: Rulebook, dice: DiceSource, table: Cell | Rows) -> Result:
     gives="column",
     example='"Starting spells[Offensive]",3,"example"',
 )
-def draw(rules: Rulebook, dice: DiceSource, table: Cell | Rows, count: int) -> list[Result]:
+def draw(rules: Rulebook, dice: DiceSource, table: Cell | Rows, count: int) -> list[Value]:
     """Draws several results from a table, none repeated.
 
     With real dice, roll again whenever a result comes up twice.
     """
-    wanted = roll_in(rules, table)
-    wanted.table.usable_dice()
-
-    def result_of(row: Row) -> tuple[Result, ...]:
-        values = wanted.values(row)
-        return (*values.values(), *map(row.text, values))  # 25 gp is not 25 sp
-
-    left: dict[tuple[Result, ...], tuple[Row, Fraction]] = {}
-    for entry in wanted.table.entries:
-        if not all(is_blank(entry.row.cell(heading)) for heading in wanted.columns) and not wanted.is_reroll(
-            entry.row
-        ):
-            _, chance = left.get(result_of(entry.row), (None, 0))
-            left[result_of(entry.row)] = entry.row, chance + wanted.table.chance(entry)
-    if count > len(left):
-        raise Refusal(f"{wanted.table.name} has only {counted(len(left), 'different result')}; draw fewer")
-    shares = {result: max(1, int(chance * MOST_SIDES)) for result, (_, chance) in left.items()}
-    words = TableRoller(rules.roll_table, dice)
-    drawn: list[Result] = []
-    while len(drawn) < count:
-        result = result_of(TableRoller(rules.roll_table, dice).row(wanted))
-        if result not in shares and not dice.typed:  # one roll among those left, however rare they are
-            tops = list(accumulate(shares.values()))
-            result = list(shares)[bisect_left(tops, dice.total(die(tops[-1]), "among those left"))]
-        if shares.pop(result, None):
-            drawn.append(words.words(wanted, left[result][0]))
-    return drawn
+    wanted = _reference_in(rules, table)
+    if not isinstance(wanted, TableReference):
+        raise Refusal(f"{wanted.rule.name} is a rule, which has no rows to draw; give DRAW a table")
+    return TableRoller(dice).different(roll_for(wanted, outermost(dice)), count)
 
 
 @cell_function(
@@ -134,11 +119,11 @@ def rule(
     rules: Rulebook, table: Cell | Rows, name: Cell, column: str | None
 ) -> bool | int | float | str | None:
     """Looks up one value in a table."""
-    found, picked = table_in(rules, table)
+    found, picked, modifier = _table_in(rules, table)
     heading = column or picked
     if isinstance(found, RollTable) and not found.weighted and (number := whole_number_of(name)) is not None:
         heading = _column_asked(found, heading, (found.roll_heading,))
-        row = found.row_for(number, clamp=False)
+        row = found.row_for(number + modifier, clamp=modifier != 0)
     else:
         lookup = _by_names(found)
         heading = _column_asked(found, heading, lookup.key)
@@ -170,9 +155,9 @@ def _by_names(table: Table) -> LookupTable:
 @cell_function(TABLE, topic=TOPIC, gives="words", example='"Melee fumbles"')
 def check_table(rules: Rulebook, table: Cell | Rows) -> str:
     """Says OK and what a table covers, or gives its first problem."""
-    found, column = table_in(rules, table)
+    found, column, _ = _table_in(rules, table)
     if column:
         found.heading(column)
-    if problems := rules.problems_of(found):
+    if problems := problems_of(rules, found):
         raise Refusal(f"{problems[0]} (and {len(problems) - 1} more)" if problems[1:] else problems[0])
     return f"OK: {found.covers()}"

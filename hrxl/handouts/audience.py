@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hrxl.dice.expression import spell
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
+from hrxl.functions import checks
 from hrxl.secrecy import BookSecrets, TableSecrets
 from hrxl.tables import catalog
 from hrxl.tables.layout import GM_ONLY, is_notes
@@ -50,7 +51,7 @@ class Audience:
     def require_sound(self, table: Table) -> None:
         """Refuses a table that has a problem: it is never printed, nor put into words."""
         if table not in self._known_sound and not self.rulebook.is_stand_in(table):
-            if problems := self.rulebook.problems_of(table):
+            if problems := checks.problems_of(self.rulebook, table):
                 more = f" (and {len(problems) - 1} more; hrxl check lists them)" if len(problems) > 1 else ""
                 raise Refusal(f"{problems[0]}{more}")
             self._known_sound.add(table)

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hrxl.dice.expression import Expression, spell
+from hrxl.dice.expression import Expression
 from hrxl.dice.odds import TooMuchWork
 from hrxl.dice.totals import odds_of
+from hrxl.dice.wording import spell
+from hrxl.functions.results.table_rolls import DEEPEST, MOST_ROLLS
 from hrxl.handouts.audience import ASK_THE_GM, Audience
 from hrxl.handouts.charts import die_name
 from hrxl.tables.results import Again, InlineDice, Link, Part, only_order
 from hrxl.tables.roll_column import plain_faces
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.table import Row, Table
-from hrxl.tables.table_rolls import DEEPEST, MOST_ROLLS
 from hrxl.wording import printable
 
 _MOST_TOTALS = 20_000  # wilder dice in a result stay as notation

@@ -1,11 +1,28 @@
 """Sums that several rules share."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from hrxl.dice.expression import Expression, Placeholder, Term, bounds, fill, leaves, replace_leaves
+from hrxl.dice.expression import (
+    Chain,
+    Expression,
+    Node,
+    Operation,
+    Tagged,
+    Term,
+    bounds,
+    fill,
+    is_fixed,
+    may_roll,
+    names_in,
+    replace_leaves,
+)
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
+from hrxl.functions.calls import odds_in
+from hrxl.names import quoted
 from hrxl.tables.rulebook import Rulebook
 
 
@@ -21,17 +38,55 @@ def maximum(dice: Expression) -> int:
     return bounds(dice)[1]
 
 
-def applied(formula: Expression, dice: Expression) -> Expression:
-    """Fills in a formula such as max+roll with these dice."""
-    uses_max = Placeholder("max") in leaves(formula)
-    return fill(formula, roll=dice, max=maximum(dice) if uses_max else 0)
+def applied(rules: Rulebook, formula: Expression, dice: Expression) -> Expression:
+    """Fills in a formula such as max+roll with these dice. `dice` and `maxdice` leave out a flat bonus."""
+    meanings: dict[str, Callable[[], Expression]] = {
+        "roll": lambda: dice,
+        "max": lambda: _highest_roll(rules, dice),
+        "dice": lambda: _without_bonus(dice),
+        "maxdice": lambda: _highest_roll(rules, _without_bonus(dice)),
+    }
+    return fill(formula, {word: meanings[word]() for word in {name.key for name in names_in(formula)}})
+
+
+def _highest_roll(rules: Rulebook, dice: Expression) -> int:
+    """Gives the most that any roll can come to, explosions aside."""
+    if is_fixed(dice):
+        return maximum(dice)
+    calm = replace_leaves(
+        dice, lambda leaf: replace(leaf, explode=range(0)) if isinstance(leaf, Term) else leaf
+    )
+    odds = odds_in(rules, lambda source: source.total(calm, ""))
+    if odds.endless:
+        raise Refusal(f"{quoted(spell(dice))} has no maximum; give damage that has one")
+    return max(odds.weights)
+
+
+def _without_bonus(dice: Expression) -> Expression:
+    """Gives the dice with no plain number added or taken away: 2d6+3 is 2d6, and (1d8+2)*2 is 1d8*2."""
+    if isinstance(dice, int) or not dice.may_roll:
+        return 0
+    if isinstance(dice, Chain) and dice.signs[0] in "+-":
+        signed = zip(("+", *dice.signs), dice.operands, strict=True)
+        rolled = tuple((sign, _without_bonus(operand)) for sign, operand in signed if may_roll(operand))
+        (first_sign, first), rest = rolled[0], rolled[1:]
+        if first_sign == "-":
+            return Chain(0, rolled)
+        return Chain(first, rest) if rest else first
+    if isinstance(dice, Chain | Tagged) or (
+        isinstance(dice, Operation) and dice.name in ("MIN", "MAX", "IF")
+    ):
+        return dice.with_operands(
+            [_without_bonus(each) if may_roll(each) else each for each in dice.operands]
+        )
+    return dice
 
 
 def rerolling(rules: Rulebook, dice: Expression, up_to: int = 0) -> Expression:
     """Gives the dice with faces from 1 `up_to` rerolled, once or until gone as "Rerolls repeat" says."""
 
-    def change(term: Term | Placeholder) -> Expression:
-        if isinstance(term, Placeholder) or not (term.reroll or up_to):
+    def change(term: Node) -> Expression:
+        if not isinstance(term, Term) or not (term.reroll or up_to):
             return term
         once = term.reroll_once or not rules.setting("Rerolls repeat")
         if term.reroll:

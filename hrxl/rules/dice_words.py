@@ -2,10 +2,19 @@
 
 import re
 
-from hrxl.dice.expression import Expression, Term, spell
+from hrxl.dice.expression import Expression, FaceTest, Term, names_in
+from hrxl.dice.wording import spell
 from hrxl.wording import number, series
 
 _MULTIPLES = {2: "double", 3: "triple", 4: "quadruple"}
+_TESTS = {
+    "=": "{}",
+    "<>": "die but a {}",
+    "<": "die under {}",
+    "<=": "{} or less",
+    ">": "die over {}",
+    ">=": "{} or more",
+}
 _MOST_FACES_LISTED = 3
 
 
@@ -16,7 +25,7 @@ def dice_words(dice: Expression) -> str:
 
 
 def _term_words(term: Term) -> str:
-    base = re.match(r"\d*[dD](\d+|%|[fF])", term.text)
+    base = re.match(r"\d*[dW](\d+|%|[fF])", term.text)
     clauses = []
     if term.reroll:
         once = " once" if term.reroll_once else ""
@@ -27,9 +36,19 @@ def _term_words(term: Term) -> str:
         clauses.append(f"no die below {term.floor}")
     if term.cap is not None:
         clauses.append(f"no die above {term.cap}")
-    if term.drop_lowest or term.drop_highest:
-        clauses.append(f"keeping the {_kept_end(term)} {term.count - term.drop_lowest - term.drop_highest}")
+    if term.kept < term.count:
+        clauses.append(f"keeping the {_kept_end(term)} {term.kept}")
+    if term.successes:
+        clauses.append(f"counting each {_test_words(term.successes)}")
+    if term.failures:
+        clauses.append(f"less one for each {_test_words(term.failures)}")
+    if term.advantage:
+        clauses.append(f"rolled twice for the {'higher' if term.advantage > 0 else 'lower'} total")
     return f"{base[0]} ({', '.join(clauses)})" if base and clauses else term.text
+
+
+def _test_words(test: FaceTest) -> str:
+    return _TESTS[test.sign].format(test.number)
 
 
 def _kept_end(term: Term) -> str:
@@ -50,11 +69,20 @@ def multiple(times: int) -> str:
 
 def formula_words(formula: Expression, roll: str, most: str) -> str:
     """Words a formula such as max+roll, given words for its two placeholders."""
-    words = {"roll": roll, "max": most, "+": " plus ", "-": " minus ", "×": " times ", "/": " divided by "}
+    words = {
+        "roll": roll,
+        "max": most,
+        "dice": f"{roll} without its bonus",
+        "maxdice": f"{most} without its bonus",
+        "+": " plus ",
+        "-": " minus ",
+        "×": " times ",
+        "/": " divided by ",
+    }
     text = dice_words(formula).replace("−", "-")
-    if "roll" not in spell(formula) and "max" not in spell(formula):
+    if not names_in(formula):
         return text
-    return re.sub(r"\b(roll|max)\b|[-+×/]", lambda found: words[found[0]], text)
+    return re.sub(r"\b(roll|max|dice|maxdice)\b|[-+×/]", lambda found: words[found[0]], text)
 
 
 def damage_words(formula: Expression) -> str:

@@ -40,6 +40,8 @@ _MAY_BE_A_REMARK = 'this is read as a result with a weight of 1; if it is a rema
 def leave_out_asides(body: Body, lead: Lead) -> None:
     """Leaves out the rows that are not results, each with a note for the GM."""
     _leave_out_banners(body, lead)
+    if lead is Lead.STEPS:
+        return
     labels = results_saying_total(body) if lead is Lead.WEIGHTS else {}
     for row, label in labels.items():
         if label.is_sure:

@@ -27,6 +27,7 @@ class Lead(Enum):
     NUMBERS = auto()  # of a look-up table
     NAMES = auto()  # of a GM's look-up table, whose Total is a row that RULE can ask for
     BUNDLED_NAMES = auto()  # the rules would take a Total for a class or a party member
+    STEPS = auto()  # of a rule, whose name is in its first row alone
     RESULTS = auto()  # of a list that has no rolls
 
     @property

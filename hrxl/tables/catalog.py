@@ -18,6 +18,8 @@ TOPICS = ("campaign", "combat", "wounds", "magic", "characters", "mass combat")
 SETTINGS = "Settings"
 PRESETS = "Presets"
 MODULES = "Modules"
+MY_RULES = "My rules"
+MONSTERS = "Monsters"
 DEFAULT_PRESET = "mixed"
 FROM_PRESET = "from preset"
 
@@ -59,6 +61,11 @@ class Column:
         return self.schema.get("x-module")
 
     @property
+    def is_optional(self) -> bool:
+        """Whether a table may do without the column."""
+        return bool(self.schema.get("x-optional"))
+
+    @property
     def presets_may_set(self) -> bool:
         return not self.schema.get("x-never-from-preset")
 
@@ -75,7 +82,7 @@ class Column:
 class TableSpec:
     name: str
     topic: str
-    kind: str  # roll, lookup, ledger or settings
+    kind: str  # roll, lookup, ledger, steps or settings
     since: int
     description: str
     columns: tuple[Column, ...]  # a roll table's first is its die, under the bundled heading
@@ -85,6 +92,8 @@ class TableSpec:
     module: str | None = None  # None means every campaign's
     starter: bool = False  # written for hrxl, where a page cites a table that it does not print
     results: tuple[str, ...] = ()  # a roll table's results; none means every column, a GM's own included
+    known_by: tuple[str, ...] = ()  # the headings that make a sheet this table, whatever the sheet is called
+    starts_hidden: bool = False  # from players
     order: int = field(default=0, repr=False)
 
     def row_names(self) -> list[str]:

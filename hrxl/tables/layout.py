@@ -30,8 +30,10 @@ _DIE_HEADING = re.compile(
     r"\s*(?P<die>.+?)\s*\)?(?:\s+(?:roll|result|total))?:?",
     re.IGNORECASE,
 )
+_DIE_LETTER = re.compile(r"d|w(?![0-35]\b)\d", re.IGNORECASE)
 _UNNAMED_DIE = frozenset(map(key, ("Roll", "Die", "Dice", "Die roll", "Dice roll")))
 _NOTES = re.compile(r"((my|gm|dm|gm's|dm's|side|extra|own) )?(notes?|comments?|remarks?)", re.IGNORECASE)
+_AS_WRITTEN = re.compile(r"\s*[(\[]\s*as written\s*[)\]]", re.IGNORECASE)
 _SECRET = re.compile(r"[(\[]\s*[gd]m(.only)?\s*[)\]]$|^[gd]m('?s)? notes?$|\S.*\b[gd]m.only$", re.IGNORECASE)
 
 
@@ -47,7 +49,7 @@ class Layout:
 
 def die_in(heading: Cell) -> str | None:
     """The dice that a heading names: d8, 2d6, Roll (d20), dice: 1d20."""
-    if not isinstance(heading, str) or len(heading) > _LONGEST_DIE_HEADING or "d" not in heading.lower():
+    if not isinstance(heading, str) or len(heading) > _LONGEST_DIE_HEADING or not _DIE_LETTER.search(heading):
         return None
     text = keyboard_form(heading)
     found = _DIE_HEADING.fullmatch(text)
@@ -73,6 +75,15 @@ def is_secret(heading: str) -> bool:
 
 def without_secret_mark(heading: str) -> str:
     return re.sub(r"\s*[(\[]\s*[gd]m(.only)?\s*[)\]]$", "", heading, flags=re.IGNORECASE)
+
+
+def is_as_written(heading: str) -> bool:
+    """Whether a column's cells are only text, with nothing rolled in them: "Effect (as written)"."""
+    return without_as_written(heading) != heading
+
+
+def without_as_written(heading: str) -> str:
+    return _AS_WRITTEN.sub("", heading) if heading.endswith((")", "]")) else heading
 
 
 def heading_key(heading: str) -> str:
@@ -155,6 +166,8 @@ def _is_roll_table(grid: Grid, layout: Layout, is_first: bool, named: bool) -> b
 def _roll_column(row: Sequence[Cell], unnamed: bool) -> int | None:
     """The first column headed by a die, or else by Weight, or else, if `unnamed` will do, by Roll."""
     found = [at for at, cell in enumerate(row) if die_in(cell)]
+    # W6 is a die only where it leads the row, since W1 and W2 may be weeks.
+    found = [at for at in found if "d" in str(row[at]).lower() or not _count_filled(row[:at])]
     if not found:
         found = [at for at, cell in enumerate(row) if is_weight(cell)]
     if not found and unnamed:

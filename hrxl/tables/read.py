@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
-from hrxl.tables.catalog import TableSpec
+from hrxl.names import key
+from hrxl.tables.catalog import TableSpec, bundled
 from hrxl.tables.grid import Grid
 from hrxl.tables.layout import (
     Layout,
+    die_in,
     find_bundled,
     find_lookup,
     find_roll_table,
@@ -15,10 +17,12 @@ from hrxl.tables.layout import (
 )
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.roll_table import RollTable
+from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.table import Table
 
 # A namesake roll table is rolled on as it is. A look-up table that has lost a column must be reported.
 _SHARE_OF_LOOKUP_HEADINGS = 0.75
+_KINDS: dict[str, type[Table]] = {"roll": RollTable, "steps": StepsTable}
 
 
 def read_table(grid: Grid, spec: TableSpec | None = None, *, named: bool = False) -> Table | None:
@@ -28,6 +32,8 @@ def read_table(grid: Grid, spec: TableSpec | None = None, *, named: bool = False
     """
     if spec:
         return read_bundled(grid, spec)
+    if known := known_by_headings(grid):
+        return read_bundled(grid, known)
     if layout := find_roll_table(grid, named):
         return RollTable(grid, layout)
     layout = find_lookup(grid)
@@ -36,8 +42,17 @@ def read_table(grid: Grid, spec: TableSpec | None = None, *, named: bool = False
 
 def read_bundled(grid: Grid, spec: TableSpec, older_than: Mapping[str, Table] | None = None) -> Table:
     layout = find_bundled(grid, spec) or Layout(0, [])
-    kind = RollTable if spec.kind == "roll" else LookupTable
-    return kind(grid, layout, spec, older_than)
+    return _KINDS.get(spec.kind, LookupTable)(grid, layout, spec, older_than)
+
+
+def known_by_headings(grid: Grid) -> TableSpec | None:
+    """The bundled table, such as My rules, that a sheet is because of its headings."""
+    return next((spec for spec in bundled().values() if spec.known_by and resembles(grid, spec)), None)
+
+
+def is_named_after(sheet: str, spec: TableSpec) -> bool:
+    """Whether the sheet has the table's name, or one such as "My rules 2"."""
+    return key(sheet).startswith(key(spec.name))
 
 
 def resembles(grid: Grid, spec: TableSpec) -> bool:
@@ -46,6 +61,11 @@ def resembles(grid: Grid, spec: TableSpec) -> bool:
     if layout is None or (spec.kind == "roll" and layout.roll_column is None):
         return False
     present = {heading_key(heading) for heading, _ in layout.columns}
+    if spec.known_by:
+        missing = sum(heading_key(heading) not in present for heading in spec.known_by)
+        has_a_die = any(die_in(heading) for heading, _ in layout.columns)
+        may_lack = 1 if is_named_after(grid.name, spec) else 0  # a mistyped heading must be reported
+        return missing <= may_lack and not has_a_die
     wanted = [heading_key(column.heading) for column in named_columns(spec) if not is_notes(column.heading)]
     share = 1 if spec.kind == "roll" else _SHARE_OF_LOOKUP_HEADINGS
     return sum(heading in present for heading in wanted) >= len(wanted) * share

@@ -1,7 +1,7 @@
 """The language of a table's results: words, dice, [[links]] to other tables, and orders to "roll again".
 
-Only this module knows how these are written. Others ask it for a text's parts, or to spell or rewrite one.
-A new kind of part needs a class in `Part`, and a reader in `_BRACKET_READERS` or a group in `_CANDIDATES`.
+Only this module finds these in a text. Others ask it for a text's parts, or to spell or rewrite one. What a
+link means depends on the campaign's tables and rules, so `functions.results.brackets` settles that.
 """
 
 import re
@@ -10,7 +10,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hrxl.dice.expression import Expression
-from hrxl.dice.notation import as_dice
+from hrxl.dice.notation import as_dice, as_sure_dice, parse
+from hrxl.dice.parser import BRACKETED, NAME, QUOTED
+from hrxl.errors import Refusal
 
 
 class Words(NamedTuple):
@@ -25,7 +27,10 @@ class InlineDice(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A roll on another table: [[Gems]], [[1d4 x Gems]] or [[Gems[Rare]]]."""
+    """Anything in brackets but plain dice, read as a roll on a table: [[1d4 x Gems]] or [[Gems[Rare]]].
+
+    If there is no such table, its `text` may be a rule, a name, a choice or a calculation.
+    """
 
     text: str  # what is between the brackets
     table: str
@@ -55,7 +60,8 @@ class PlacedPart(NamedTuple):
 
 
 _NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?![.,]?\d|d\d)"
-_TERM = r"(?:\d+[dD]|d)(?:\d+|%|F\b)(?:(?:kh|kl|dh|dl|ro|r|min|max)\d+)*"
+_SIDES = r"(?:\d+(?!\d|s\b)|%|F\b)"  # "d8s" is a word
+_TERM = rf"(?:\d+[dDwW]|d){_SIDES}(?:(?:kh|kl|dh|dl|ro|r|min|max|d)\d+)*"
 _SIGN = r"[-+−–x×*]"
 # A sign counts only if it is spaced alike on both sides: in "1d6 +2 arrows" the +2 is the arrows'.
 _BARE_DICE = (
@@ -74,7 +80,7 @@ _AGAIN = (
 )
 #: What may be more than words. `_read` has the last word.
 _CANDIDATES = re.compile(
-    r"\[\[(?P<bracketed>(?:[^\[\]]|\[[^\[\]]*\])+)\]\]"
+    rf"{BRACKETED}"
     r"|`dice:\s*(?P<ticked>[^`]+)`"
     rf"|(?P<bare>{_BARE_DICE})"
     rf"|(?P<again>{_AGAIN})"
@@ -83,6 +89,10 @@ _CANDIDATES = re.compile(
 _COMMAND_OR_COMMENT = re.compile(r"^/(?:r|roll|gmr|gmroll|br)\s+|\s+#.*$")
 _COUNTED = re.compile(r"(.+?)\s+[x×*]\s+(.+)|(\d+)[x×]\s+(.+)")
 _TABLE_AND_COLUMN = re.compile(r"([^\[]+)\[(.+)\]")
+_RULE_BEFORE_INPUTS = re.compile(r"^[^(\[]+(?=\()")
+_DOUBLY_NESTED = re.compile(r"\[[^\[\]]*\[")
+#: Setting a name, or adding to a total: its name, its sign if it has one, and what it is set to.
+SETTING = re.compile(rf"({NAME})\s*([-+−]?)=(?![=<>])\s*(.+)", re.DOTALL)
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -103,9 +113,42 @@ def split_result(text: str) -> tuple[Part, ...]:
 
 def placed_parts(text: str) -> Iterator[PlacedPart]:
     """The parts that are not words, each with its place in the text."""
-    for found in _CANDIDATES.finditer(text):
-        if part := _read(found):
+    at = 0
+    while found := _CANDIDATES.search(text, at):
+        at = found.end()
+        if not _can_hold_its_links(found["bracketed"] or ""):
+            at = found.start() + 1
+        elif part := _read(found):
             yield PlacedPart(part, *found.span())
+
+
+def _can_hold_its_links(inside: str) -> bool:
+    """Whether brackets round others are a choice, a setting or a calculation. If not, they are words."""
+    if (
+        not _DOUBLY_NESTED.search(inside)
+        or SETTING.fullmatch(inside.strip())
+        or split_outside(inside, "|")[1:]
+    ):
+        return True
+    try:
+        parse(_RULE_BEFORE_INPUTS.sub("rule", inside), "any")
+    except Refusal:
+        return False
+    return True
+
+
+def split_outside(text: str, separators: str) -> list[str]:
+    """The text cut at each of those characters that is in no brackets or quotes."""
+    pieces, start, depth = [], 0, 0
+    for found in re.finditer(rf"{QUOTED}|[][(){re.escape(separators)}]", text):
+        if found[0] in "([":
+            depth += 1
+        elif found[0] in ")]":
+            depth = max(0, depth - 1)
+        elif len(found[0]) == 1 and not depth:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [*pieces, text[start:]]
 
 
 def _read(found: re.Match[str]) -> Part | None:
@@ -115,29 +158,26 @@ def _read(found: re.Match[str]) -> Part | None:
         return Again(found["again"], _TIMES.get(word) or int(word), bool(found["ignoring"]))
     if found["bracketed"]:
         inside = found["bracketed"].strip()
-        for read in _BRACKET_READERS:
-            if part := read(inside):
-                return part
-        return None
-    return _read_dice((found["ticked"] or found["bare"]).strip())
+        return _read_dice(inside, as_sure_dice) or read_link(inside)
+    return _read_dice((found["ticked"] or found["bare"]).strip(), as_dice)
 
 
-def _read_dice(text: str) -> InlineDice | None:
-    notation = _COMMAND_OR_COMMENT.sub("", text)
-    dice = as_dice(notation)
+def _read_dice(text: str, read: Callable[[str], Expression | None]) -> InlineDice | None:
+    notation = without_chat_marks(text)
+    dice = read(notation)
     return None if dice is None else InlineDice(notation, dice)
 
 
-def _read_link(text: str) -> Link | None:
+def without_chat_marks(text: str) -> str:
+    return _COMMAND_OR_COMMENT.sub("", text)
+
+
+def read_link(text: str) -> Link | None:
     if counted := _COUNTED.fullmatch(text):
         count, reference = counted[1] or counted[3], counted[2] or counted[4]
         if (times := as_dice(count)) is not None:
             return Link(text, *split_column(reference), times, count, len(text) - len(reference))
     return Link(text, *split_column(text), 1) if text else None
-
-
-#: What can stand between [[ and ]]. The first reader that knows the text has it; any text is a link.
-_BRACKET_READERS: tuple[Callable[[str], Part | None], ...] = (_read_dice, _read_link)
 
 
 def split_column(reference: str) -> tuple[str, str | None]:

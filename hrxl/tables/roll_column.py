@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from hrxl.dice.expression import MOST_SIDES, Expression, Term
@@ -19,6 +20,7 @@ from hrxl.tables.weights import Weight, on_one_scale, read_weight
 
 _FINEST_SHARE = 10_000  # the largest denominator that a weight keeps
 _FEWEST_UPPER_BOUNDS = 3  # rows
+_LARGEST_USUAL_MODIFIER = 10  # rows further past a small die than this more likely mean the wrong die
 _DICE_WITH_A_ZERO_FACE = (range(1, 11), range(1, 101), range(1, 1001))
 
 
@@ -165,6 +167,36 @@ class RollColumn:
     def extent(self) -> Span:
         return Span(self.outcomes[0], self.outcomes[-1])
 
+    @cached_property
+    def _reach(self) -> Span:
+        """The die's totals, and those of the rows that run on from either end, unless they run too far."""
+        low, high = extent = self.extent
+        spans = [claim.span for claim in self.coverage.claims]
+        for span in spans:
+            high = max(high, span.high) if span.low <= high + 1 else high
+        for span in reversed(spans):
+            low = min(low, span.low) if span.high >= low - 1 else low
+        most = max(_LARGEST_USUAL_MODIFIER, extent.high - extent.low + 1)
+        ends = [end for span in spans for end in span if math.isfinite(end) and low <= end <= high]
+        low = low if min(ends, default=low) >= extent.low - most else extent.low
+        high = high if max(ends, default=high) <= extent.high + most else extent.high
+        return Span(low, high)
+
+    def _is_for_a_modifier(self, span: Span) -> bool:
+        """Whether the span goes just past an end of the die."""
+        extent = self.extent
+        is_past = not all(extent.holds(end) for end in span if math.isfinite(end))
+        return is_past and self._reach.low <= span.low and span.high <= self._reach.high
+
+    def notes(self) -> Iterator[Problem]:
+        yield from self.coverage.notes
+        for span, row in self.coverage.claims:
+            if self._is_for_a_modifier(span):
+                rolls = f"all of {span}" if self.coverage.within(span) else str(span)
+                example = f"{self._table.name}{'+' if span.high > self.extent.high else '-'}2"
+                message = f"{self.die} rolls {rolls} only with a modifier, as in {quoted(example)}"
+                yield row.problem(self._heading, f"{message}; if you use none, change the die")
+
     def problems(self) -> Iterator[Problem]:
         if self.fatal:
             yield self.fatal
@@ -173,6 +205,8 @@ class RollColumn:
         has_no_holes = len(self.outcomes) == extent.high - extent.low + 1
         for span, row in self.coverage.claims:
             if has_no_holes and extent.low <= span.low and span.high <= extent.high:
+                continue
+            if self._is_for_a_modifier(span):
                 continue
             is_inside = all(extent.holds(end) for end in span if math.isfinite(end))
             if not (is_inside and self.coverage.within(span)):

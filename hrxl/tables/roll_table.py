@@ -13,7 +13,7 @@ from hrxl.tables.body import Body, Lead
 from hrxl.tables.catalog import Column, TableSpec
 from hrxl.tables.cells import is_blank, text_of
 from hrxl.tables.grid import Grid
-from hrxl.tables.layout import GM_ONLY, SPARES, Layout, is_notes, is_weight, named_columns
+from hrxl.tables.layout import GM_ONLY, SPARES, Layout, is_as_written, is_notes, is_weight, named_columns
 from hrxl.tables.roll_column import RollColumn, plain_faces
 from hrxl.tables.spans import read_span
 from hrxl.tables.table import Row, Table
@@ -44,6 +44,7 @@ class RollTable(Table):
         )
         self.weighted = is_weight(self.roll_heading)
         self.result_columns = self._find_result_columns()
+        self.as_written = frozenset(filter(is_as_written, self.headings))  # nothing in these is rolled
         self._rolls = RollColumn(self, self.roll_heading)
         self.die, self.dice = self._rolls.die, self._rolls.dice
 
@@ -153,7 +154,7 @@ class RollTable(Table):
 
     def _find_notes(self) -> Iterator[Problem]:
         yield from super()._find_notes()
-        yield from self._rolls.coverage.notes
+        yield from self._rolls.notes()
 
     def covers(self) -> str:
         return f"{self.die}, {self._rolls.extent} in {counted(len(self.rows), 'row')}"

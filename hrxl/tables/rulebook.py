@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from typing import Any, TypeVar
 
-from hrxl.errors import Problem, Refusal
+from hrxl.errors import Refusal
 from hrxl.names import key, match_key
 from hrxl.tables import catalog, settings, version
 from hrxl.tables.catalog import MODULES, PRESETS, SETTINGS
 from hrxl.tables.grid import Book
-from hrxl.tables.links import nested_problems
 from hrxl.tables.lookup_table import LookupTable
-from hrxl.tables.play_sheets import PLAY_SHEETS
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.sheet_reads import SheetReads
 from hrxl.tables.store import FORMAT_SETTING, TableStore, bundled_table
 from hrxl.tables.table import Row, Table
-from hrxl.tables.threat_range import CRIT_RULES, threat_range
 
 Value = TypeVar("Value")
 Remembered = tuple[Value, set[str]]  # with the tables that it was read from
@@ -80,10 +76,41 @@ class Rulebook:
     def table(self, name: str) -> Table:
         """Any table, by the name that a GM typed."""
         self.reads.names.add(name)
-        return self._store.table(name)
+        table = self._store.table(name)
+        if table.spec and table.spec.known_by:  # its sheet may have any name
+            self.reads.names.add(table.name)
+        return table
 
     def roll_table(self, name: str) -> RollTable:
         return RollTable.expected(self.table(name))
+
+    def find_table(self, name: str) -> Table | None:
+        """The table of that name, if there is one that can be read."""
+        self.reads.names.add(name)
+        try:
+            return self._store.table(name) if self._store.may_have(name) else None
+        except Refusal:
+            return None
+
+    def find_roll_table(self, name: str) -> RollTable | None:
+        table = self.find_table(name)
+        return table if isinstance(table, RollTable) else None
+
+    def tables_headed_as(self, name: str, only_by_name: bool = False) -> Iterator[Table]:
+        """Each sheet that has the headings of a bundled table such as My rules, the likeliest first.
+
+        A sheet is read only when it is reached, so stop at the first that will do.
+        """
+        spec = catalog.bundled()[name]
+        self.reads.names.add(name)
+        for sheet in self._store.sheets_that_may_be(spec, only_by_name):
+            self.reads.names.add(sheet)
+            if table := self._store.table_headed_as(spec, sheet):
+                yield table
+
+    def survey(self) -> tuple[list[Table], list[Refusal]]:
+        """Every table in force, and why any others cannot be read."""
+        return self._store.survey()
 
     def tables(self) -> list[Table]:
         return self._store.survey()[0]
@@ -135,61 +162,6 @@ class Rulebook:
         row = self[MODULES].get(name)
         return match_key(row.text("Module") if row else name)
 
-    def named_table(self, row: Row, heading: str) -> RollTable | None:
-        """The roll table that a cell names, if it is not blank."""
-        name = row[heading]
-        try:
-            return self.roll_table(name) if name else None
-        except Refusal as refusal:
-            raise Refusal(refusal.problem or row.problem(heading, refusal.reason)) from None
-
-    def problems(self) -> list[Problem]:
-        try:
-            self.refuse_newer_format()
-        except Refusal as refusal:
-            return [_as_problem(refusal)]
-        tables, refusals = self._store.survey()
-        found = [_as_problem(refusal) for refusal in refusals]
-        for table in tables:
-            if not self.is_stand_in(table):
-                found += self.problems_of(table)
-        return list(dict.fromkeys(found))
-
-    def problems_of(self, table: Table) -> list[Problem]:
-        """Its own problems, and those of its references to other tables."""
-        found = [*table.problems, *map(_as_problem, self._reference_refusals(table))]
-        if isinstance(table, RollTable):
-            found += nested_problems(table, self.roll_table)
-        return list(dict.fromkeys(found))
-
-    def _reference_refusals(self, table: Table) -> Iterator[Refusal]:
-        for name in catalog.settings() if table.spec and table.spec.name == SETTINGS else ():
-            try:
-                self.setting(name)
-            except Refusal as refusal:
-                yield refusal
-        if table.spec and table.spec.name == PRESETS:
-            yield from settings.preset_refusals(self)
-        if table.spec and table.spec.name == CRIT_RULES:
-            try:
-                threat_range(self.variant(CRIT_RULES), self.setting("Attack die"))
-            except Refusal as refusal:
-                if refusal.problem and refusal.problem.sheet == table.grid.sheet:  # not Settings' own fault
-                    yield refusal
-        for heading, column in table.columns.items():
-            if heading not in table.positions or not (column.choices_from or column.names_table):
-                continue
-            for row in table.rows:
-                try:
-                    if column.names_table:
-                        self.named_table(row, heading)
-                    else:
-                        settings.require_choices(self, column, row[heading], settings.Source(row, heading))
-                    if heading == "Like":
-                        self.lineage(row)
-                except Refusal as refusal:
-                    yield refusal
-
     def lineage(self, row: Row) -> list[Row]:
         """A row, then the row that it is like, and so on."""
         table = row.table
@@ -204,43 +176,3 @@ class Rulebook:
                     row.problem("Like", f"these go round in a circle: {circle}; clear one Like cell")
                 )
         return rows
-
-    def notes(self) -> list[Problem]:
-        """Remarks that need no mending: cells that took some interpreting, and bundled defaults in use."""
-        tables = self.tables()
-        notes = [note for table in tables if not self.is_stand_in(table) for note in table.notes]
-        notes += [*settings.preset_notes(self), *self._hidden_module_notes(tables)]
-        if self.format_version < version.FORMAT_VERSION:
-            present = {key(row.text("Setting")) for row in self[SETTINGS].rows}
-            newer = {
-                "tables": [table.name for table in tables if self.is_stand_in(table)],
-                "settings": [name for name in catalog.settings() if key(name) not in present],
-            }
-            row = self[SETTINGS].find(FORMAT_SETTING)
-            for kind, names in newer.items():
-                if names:
-                    message = f"these newer {kind} take their bundled defaults: {', '.join(names)}"
-                    notes.append(row.problem("Value", f"{message}; run hrxl upgrade to add them"))
-        return notes
-
-    def _hidden_module_notes(self, tables: list[Table]) -> Iterator[Problem]:
-        """Tells of each included module whose tables are all hidden, as after a change of preset."""
-        for module in catalog.modules():
-            own = [table for table in tables if table.spec and table.spec.module == module]
-            with suppress(Refusal):  # it is among the problems
-                if own and all(table.hidden for table in own) and self.includes(module):
-                    hidden = [table.name for table in own] + [
-                        name
-                        for name, sheet in PLAY_SHEETS.items()
-                        if sheet.module == module and name in self.book.sheet_names()
-                        if self.book.grid(name).hidden
-                    ]
-                    message = (
-                        f"the campaign has the module {module}, but its sheets are hidden: "
-                        f"{', '.join(hidden)}; to show them, right-click a tab"
-                    )
-                    yield self[SETTINGS].find("Preset").problem(settings.VALUE, message)
-
-
-def _as_problem(refusal: Refusal) -> Problem:
-    return refusal.problem or Problem(SETTINGS, "A1", refusal.reason)

@@ -1,5 +1,7 @@
 """A workbook's tables, read when first needed, with the bundled ones standing in where that is right."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 
 from hrxl.errors import Problem, Refusal
@@ -11,7 +13,7 @@ from hrxl.tables.grid import Book, Grid, Position
 from hrxl.tables.layout import Layout, find_bundled, heading_key
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.play_sheets import is_play_sheet
-from hrxl.tables.read import read_bundled, read_table, resembles
+from hrxl.tables.read import is_named_after, read_bundled, read_table, resembles
 from hrxl.tables.table import Table
 
 FORMAT_SETTING = "Format version"
@@ -47,6 +49,7 @@ class TableStore:
         self._rule_tables: dict[str, Table] = {}
         self._own_tables: dict[tuple[str, bool], Table | None] = {}
         self._by_typed_name: dict[str, Table] = {}
+        self._named_after: dict[TableSpec, list[str]] = {}
 
     def forget(self, sheet: str) -> None:
         """Reads that sheet again when it is next needed. Not for Settings, on which all else depends."""
@@ -101,9 +104,36 @@ class TableStore:
 
     def rule_table(self, name: str) -> Table:
         """A bundled table as this workbook has it."""
+        if (spec := bundled()[name]).known_by:
+            found = (self.table_headed_as(spec, sheet) for sheet in self.sheets_that_may_be(spec))
+            return next(filter(None, found), bundled_table(spec))
         if name not in self._rule_tables:
-            self._rule_tables[name] = self._read_rule_table(bundled()[name])
+            self._rule_tables[name] = self._read_rule_table(spec)
         return self._rule_tables[name]
+
+    def sheets_that_may_be(self, spec: TableSpec, only_by_name: bool = False) -> Iterator[str]:
+        """The sheets to look through for a table that is known by its headings, the likeliest first."""
+        if spec not in self._named_after:
+            self._named_after[spec] = [
+                each for each in self._book.sheet_names() if is_named_after(each, spec)
+            ]
+        yield from self._named_after[spec]
+        for sheet in () if only_by_name else self._book.sheet_names():
+            is_taken = self.is_campaign and (is_play_sheet(sheet) or spec_for(sheet))
+            if not is_taken and sheet not in self._named_after[spec]:
+                yield sheet
+
+    def table_headed_as(self, spec: TableSpec, sheet: str) -> Table | None:
+        with suppress(Refusal):  # a sheet that cannot be read is among the problems
+            if (table := self._own_table(sheet, named=False)) and table.spec is spec:
+                return table
+        return None
+
+    def may_have(self, name: str) -> bool:
+        """A quick look for a sheet or a bundled table of about that name."""
+        if name in self._by_typed_name or spec_for(name):
+            return True
+        return any(not (is_play_sheet(each) and self.is_campaign) for each in self._sheets.get(key(name), ()))
 
     def lookup(self, name: str) -> LookupTable:
         table = self.rule_table(name)
@@ -155,6 +185,8 @@ class TableStore:
 
     def _find_table(self, name: str) -> Table:
         spec, sheet = spec_for(name), self.sheet_for(name)
+        if spec and spec.known_by and sheet:
+            spec = None
         if (
             spec
             and sheet in (None, self.sheet_for(spec.name))
@@ -178,7 +210,7 @@ class TableStore:
     def survey(self) -> tuple[list[Table], list[Refusal]]:
         """Every table in force, bundled ones first, and why any others cannot be read."""
         tables, refusals, taken = [], [], set()
-        for spec in bundled().values():
+        for spec in (spec for spec in bundled().values() if not spec.known_by):
             try:
                 tables.append(self.rule_table(spec.name))
                 if not self.is_stand_in(spec):

@@ -16,7 +16,15 @@ from hrxl.tables.body import Body, Lead, fill_merged
 from hrxl.tables.catalog import Column, TableSpec
 from hrxl.tables.cells import Cell, ShownNumber, fault_of, is_blank, is_number, text_of, whole_number_of
 from hrxl.tables.grid import Grid, Position
-from hrxl.tables.layout import GM_ONLY, Layout, heading_key, is_notes, is_secret, without_secret_mark
+from hrxl.tables.layout import (
+    GM_ONLY,
+    Layout,
+    heading_key,
+    is_notes,
+    is_secret,
+    without_as_written,
+    without_secret_mark,
+)
 from hrxl.tables.merges import Merges
 from hrxl.tables.spans import readings_of_date
 from hrxl.tables.values import Reading, read_value
@@ -92,6 +100,12 @@ class Row:
     def problem(self, heading: str, message: str) -> Problem:
         return self.table.grid.problem(self.number, self.table.positions.get(heading, 0), message)
 
+    def blamed_for(self, refusal: Refusal, heading: str) -> Refusal:
+        """The refusal with this cell named in it, unless it has a cell already or is of a special kind."""
+        if refusal.problem or type(refusal) is not Refusal:
+            return refusal
+        return Refusal(self.problem(heading, refusal.reason))
+
 
 class Table:
     """The headings and rows that `layout` finds on a grid. A bundled table has a `spec`.
@@ -111,7 +125,7 @@ class Table:
         self.spec = spec
         self.hidden = grid.hidden
         self.header_row = layout.header_row
-        self.shared = spec is not None if layout.shown is None else layout.shown
+        self.shared = bool(spec and not spec.starts_hidden) if layout.shown is None else layout.shown
         self.columns = {column.heading: column for column in self._bundled_columns()}
         self.positions: dict[str, int] = {}
         self.secret_columns: set[str] = set()
@@ -145,8 +159,9 @@ class Table:
             if is_secret(typed) or heading == GM_ONLY:
                 self.secret_columns.add(heading)
         usual = [column.heading for column in self.spec.columns] if self.spec else []
-        for heading in self.columns:
-            if heading not in self.positions and heading not in self._older_than and not is_notes(heading):
+        for heading, column in self.columns.items():
+            may_be_missing = column.is_optional or heading in self._older_than or is_notes(heading)
+            if heading not in self.positions and not may_be_missing:
                 message = f'the column "{heading}" is missing; put it back, with that heading in this row'
                 self._column_problems[heading] = self.grid.problem(
                     self.header_row, usual.index(heading), message
@@ -206,6 +221,7 @@ class Table:
         spellings = {each: each for each in known}
         for spelling, heading in (*self._as_typed.items(), *spellings.items()):
             spellings.setdefault(without_secret_mark(spelling), heading)
+            spellings.setdefault(without_as_written(spelling), heading)
         meant = matching(name, spellings) or matching(without_secret_mark(name), spellings)
         if found := spellings[meant[0]] if meant else short_for(name, known):
             return found

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from hrxl.dice.expression import Expression
+from hrxl.dice.expression import Expression, is_fixed
 from hrxl.dice.notation import parse
 from hrxl.errors import Refusal
 from hrxl.names import hint, keyboard_form, match_key, quoted
@@ -59,6 +59,10 @@ def read_value(cell: Cell, column: Column) -> Reading:
         return Reading(problem=refusal.reason[0].lower() + refusal.reason[1:])
     if value is None:
         return Reading(problem=f"{column.heading} cannot be {quoted(text_of(cell))}; type {_wanted(column)}")
+    if column.type == "dice" and not is_fixed(value) and not column.schema.get("x-any-roll"):
+        return Reading(
+            problem=f"{column.heading} cannot be {quoted(text_of(cell))}; type plain dice, such as 1d6"
+        )
     if column.type == "text":
         value = next((choice for choice in column.choices if match_key(choice) == match_key(value)), value)
     return Reading(value, _schema_problem(value, cell, column), note)
@@ -174,7 +178,7 @@ _READERS: dict[str, Callable[[Cell], Any]] = {
     "range": _read_range,
     "levels": _read_levels,
     "dice": read_dice,
-    "formula": lambda cell: parse(text_of(cell), placeholders=True),
+    "formula": lambda cell: parse(text_of(cell), "formula"),
     "list": read_list,
     "strength": read_strength,
     "any": _read_anything,

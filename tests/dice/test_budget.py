@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from hrxl.campaign import Campaign
-from hrxl.dice import totals
+from hrxl.dice import term_odds, totals
 from hrxl.dice.exact import odds_of_rule, shared_budget
 from hrxl.dice.expression import die, times
 from hrxl.dice.notation import parse
@@ -31,7 +31,7 @@ def steps_of(rule):
 
 
 def test_an_attack_is_run_once_for_each_multiple_and_its_dice_are_summed_once(monkeypatch):
-    runs, sums = calls_of(monkeypatch, attacks, "hit_test"), calls_of(monkeypatch, totals, "_sum_of_all")
+    runs, sums = calls_of(monkeypatch, attacks, "hit_test"), calls_of(monkeypatch, term_odds, "_sum_of_all")
     odds = Campaign().call("ODDS", "ATTACK", 10, "20d12!")
     assert len(runs) < 25 and len(sums) == 1
     # 10 to 19 deal the dice, and a 20 deals them 39/19 times over. An exploding d12 averages 6.5 × 12/11.

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hrxl.dice.expression import bounds, spell, terms
+from hrxl.dice.expression import bounds, is_fixed, terms
 from hrxl.dice.notation import parse
 from hrxl.dice.rollers import LabelledDice, TypedDice
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 
 
@@ -105,6 +106,7 @@ _PIECES = [
     "×",
     "−",
     "٣",
+    *("cs", "df", " adv", " dis", "W", "MAX(", "IF(", ";", "[fire]", '"', "&"),
 ]
 
 
@@ -118,5 +120,5 @@ def test_any_text_gives_a_total_or_a_clear_refusal(text):
         assert str(refusal).startswith("⚠ ") and "; " in str(refusal)
         return
     assert LabelledDice("", text, "ROLL").total(parse(spell(dice)), "") == rolled
-    if not any(term.explode for term in terms(dice)):
+    if is_fixed(dice) and not any(term.explode for term in terms(dice)):
         assert bounds(dice)[0] <= rolled <= bounds(dice)[1]

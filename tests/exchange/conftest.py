@@ -5,6 +5,7 @@ import pytest
 
 from hrxl.campaign import Campaign
 from hrxl.exchange.opening import open_book
+from hrxl.functions import checks
 from hrxl.tables.rulebook import Rulebook
 
 
@@ -34,7 +35,7 @@ class Opened:
         return dict(chances)
 
     def problems(self):
-        return [str(problem) for problem in self.rulebook.problems()]
+        return [str(problem) for problem in checks.problems(self.rulebook)]
 
     def call(self, *args):
         return Campaign(self.book).call(*args)

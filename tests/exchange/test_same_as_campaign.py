@@ -126,7 +126,7 @@ def test_a_random_table(tmp_path, seed):
     sheet = Sheet(seed)
     readings = []
     for campaign in both(save(tmp_path / "finds.xlsx", sheet.rows, sheet.merged)):
-        assert campaign.rulebook.problems() == []
+        assert campaign.problems() == []
         odds = dict(map(tuple, ask(campaign, 'ODDS("Finds")')))
         assert odds == {said: float(chance) for said, chance in sheet.chances.items()}
         table = campaign.rulebook.table("Finds")

@@ -13,6 +13,7 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 
 from hrxl.campaign import Campaign
 from hrxl.formula.references import sheets_named_in
+from hrxl.functions import checks
 from hrxl.tables.version import FORMAT_VERSION
 from hrxl.workbook.edit.package import Package
 from hrxl.workbook.read.any_format import read_book
@@ -69,7 +70,7 @@ def test_every_edit_is_kept_and_the_new_sheets_work(upgraded):
     assert not any(None in row for name in ("Play", "Log", "Encounter", "Compare") for row in book.used(name))
     rules = Campaign(read_book(upgraded.path)).rulebook
     assert rules.format_version == FORMAT_VERSION
-    assert (rules.setting("Crit rules"), rules.problems()) == ("brutal", [])
+    assert (rules.setting("Crit rules"), checks.problems(rules)) == ("brutal", [])
 
 
 def test_the_new_sheets_are_as_in_a_new_campaign(upgraded, campaign_file):

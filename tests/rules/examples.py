@@ -32,8 +32,26 @@ _EYES = '{"body",18,30;"stalk",16,0;"stalk",16,6;"eye",11,15}'
 _TIED = '{"A",1,12,5;"B",2,12,5;"C",2,15,7;"D",2,15,3}'
 _TWELVE = " ".join(f"{face} {face} {face} 2" for face in (6, 6, 6, 2, 2, 2, 4, 4, 4, 5, 4, 3))
 
+_MORALE = (
+    '{"Rule","Inputs","Let","When","Result";"Morale","score","","2d6<=score","Holds";"","","","","Flees"}'
+)
 _BY_PRESET = {
     "mixed": [
+        ('ROLL("4d10cs>=8df1","8 1 10 3")', 1),
+        ('ROLL("d20+5 adv","4 17")', 22),
+        ('ROLL("MAX(d8!;d6!)","8 2 5")', 10),
+        ('ROLL("1d8+2 slashing",5)', 7),
+        ('ROLL("1d8 advv")', REFUSED),
+        ('MEANROLL("3d6!cs>=5")', 1.2),
+        ('MEANROLL("(1d4)d6")', 8.75),
+        (f'ROLLRULE({_MORALE},7,"3 4")', "Holds"),
+        (f'ROLLRULE({_MORALE},0,"1 1")', "Flees"),
+        ('ATTACK(11,"1d8+3","adv","4 12 6")', 9),
+        ('ATTACK(11,"1d8+3","dis","4 12")', 0),
+        ('ATTACK(11,"1d8+3","adv dis","12 6")', 9),
+        ('ABILITYCHECK(10,"2 adv","12 19")', True),
+        ('ABILITYCHECK(10,"dis","3 11")', False),
+        ('MEANROLL("ABILITYCHECK",10,"adv")', 0.75),
         ('ROLL("4d6kh3","1 6 3 4")', 13),
         ('ROLL("2d20kh1+5","18 9")', 23),
         ('ROLL("2D6x10","3 4")', 70),

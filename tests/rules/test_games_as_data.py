@@ -3,6 +3,7 @@
 import pytest
 
 from hrxl.campaign import Campaign
+from hrxl.functions import checks
 from hrxl.handouts import render_handout
 from hrxl.registry import FUNCTIONS
 from hrxl.rules.house_rules import in_force
@@ -116,7 +117,7 @@ def test_a_preset_sets_any_setting_that_says_from_preset():
 def test_settings_overrules_the_preset_and_check_says_so():
     rules = Campaign(with_preset_column("Dead at", mixed=-4)).rulebook
     assert rules.setting("Dead at") == -10
-    assert [note.message for note in rules.notes()] == [
+    assert [note.message for note in checks.notes(rules)] == [
         'this overrules the preset\'s Dead at; to follow it, type "from preset"'
     ]
 
@@ -161,7 +162,7 @@ def test_format_2_keeps_the_scale_that_its_gm_chose():
 
 
 def notes(sheets):
-    return [str(note) for note in Campaign(sheets).rulebook.notes()]
+    return [str(note) for note in Campaign(sheets).notes()]
 
 
 def test_a_column_of_presets_that_sets_nothing_is_pointed_out():
@@ -223,7 +224,7 @@ def test_a_new_campaign_hides_the_sheets_of_other_modules():
     assert {"Battle", "Castings", "Troops", "Spell costs", "Thief skills"} <= hidden
     assert hidden.isdisjoint({"Card ledger", "Melee fumbles", "Encounter", "Party", "Crit rules"})
     rules = Campaign(package.book()).rulebook
-    assert "hidden sheets" in rules["Settings"].find("Preset").text("Notes") and rules.notes() == []
+    assert "hidden sheets" in rules["Settings"].find("Preset").text("Notes") and checks.notes(rules) == []
     package.set_cells("Settings", {"B15": "Attacks, Thief skills"})
     assert notes(package.book()) == [
         "Settings!B5: the campaign has the module Thief skills, but its sheets are hidden: Thief skills; "

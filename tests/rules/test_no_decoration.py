@@ -23,16 +23,20 @@ ONLY_WORDS = {
     "Editions": 'RULE("Editions","2e","{}")',
     ("Two-weapon rules", "Paired weapons"): 'RULE("Two-weapon rules","none","{}")',
     "Party": 'RULE("Party","Sage","{}")',
+    "Monsters": 'RULE("Monsters","Imp","{}")',
 }
 # These choose what the handouts print, which test_games_as_data.py sees to.
 FOR_HANDOUTS = ("Modules", "House rules from")
 ONLY_A_RECORD = {("Card ledger", "Date")}
+TESTED_APART = ("My rules",)  # in tests/my_rules
 
 _MORE_CALLS = {
     "mixed": [
         'SPELLPOINTS("Sage")',
         'CARDS("Player 1")',
         'ROLL("d1000","x")',
+        'ROLL("1d4 speed","x")',
+        'ROLLTABLE({"d1","Result";1,"1d4 eels"},"x")',
         *(f'RULE("Settings","{name}")' for name in ("Campaign name", "Armor class", "Healing starts")),
         *(f"SPELLSKNOWN(20,{n})" for n in range(10)),
         *(f'THIEFSKILL("{column.heading}",5,10)' for column in catalog.bundled()["Thief skills"].columns[1:]),
@@ -81,6 +85,7 @@ CALLS += [(preset, formula) for preset, formulas in _MORE_CALLS.items() for form
 
 def campaign_sheets():
     sheets = Sheets().add_row("Party", {"Name": "Sage", "Class": "wizard", "Level": 3, "INT": 13})
+    sheets.add_row("Monsters", {"Name": "Imp"})
     return sheets.add_row("Card ledger", {"Player": "Player 1", "Earned": 9, "Spent on": "bonus", "Count": 1})
 
 
@@ -161,7 +166,10 @@ COLUMNS = [
     pytest.param(spec, column, id=f"{spec.name}[{column.heading}]")
     for spec in catalog.bundled().values()
     for column in spec.columns[spec.kind == "roll" :]
-    if spec.kind != "settings" and column.heading not in spec.key and not is_notes(column.heading)
+    if spec.name not in TESTED_APART
+    and spec.kind != "settings"
+    and column.heading not in spec.key
+    and not is_notes(column.heading)
     if (spec.name, column.heading) not in ONLY_A_RECORD and column.heading not in FOR_HANDOUTS
 ]
 

@@ -8,7 +8,7 @@ import pytest
 
 from hrxl.campaign import Campaign
 from hrxl.dice.rollers import Roller
-from hrxl.functions.calls import BoundCall
+from hrxl.functions.calls import BoundCall, in_campaign
 from hrxl.registry import FUNCTIONS
 from tests.campaigns import parse_call
 
@@ -37,7 +37,7 @@ def brute_force(rules, name, arguments):
     while waiting:
         script, chance = waiting.pop()
         try:
-            found[call.function.rule(rules, Scripted(script), *call.values)] += chance
+            found[call.function.rule(rules, in_campaign(Scripted(script), rules), *call.values)] += chance
         except OutOfFaces as more:
             waiting += [((*script, face), chance / len(more.args[0])) for face in more.args[0]]
     return found

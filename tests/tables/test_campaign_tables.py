@@ -173,7 +173,7 @@ def test_exceptional_strength_that_became_a_date():
     sheets = Sheets().add_row("Party", {"Name": "Brute", "STR": datetime.date(2026, 1, 18)})
     campaign = Campaign(sheets)
     assert str(campaign.rulebook["Party"].find("Brute")["STR"]) == "18/01"
-    assert any(note.cell == "E2" for note in campaign.rulebook.notes())
+    assert any(note.cell == "E2" for note in campaign.notes())
 
 
 def test_an_edit_shows_once_the_sheet_is_forgotten():
@@ -208,7 +208,7 @@ def test_an_older_workbook_takes_bundled_defaults_for_what_it_lacks():
     sheets.delete_column("Presets", "Initiative rules")
     sheets.rows["Settings"].remove(sheets.row("Settings", "Initiative rules"))
     assert [sheets("INITIATIVE(2,7)"), sheets.problems()] == [5, []]
-    assert sum("Initiative rules" in note.message for note in Campaign(sheets).rulebook.notes()) == 3
+    assert sum("Initiative rules" in note.message for note in Campaign(sheets).notes()) == 3
     sheets.setting("Format version", 2)
     assert sheets("INITIATIVE(2,7)").startswith("⚠ Initiative rules!A1")
 

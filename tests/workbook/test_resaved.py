@@ -6,6 +6,7 @@ import pytest
 
 from hrxl.campaign import Campaign
 from hrxl.cli import run
+from hrxl.functions import checks
 from hrxl.tables import catalog
 from hrxl.tables.grid import address
 from hrxl.workbook.edit.package import Package
@@ -19,7 +20,7 @@ SUFFIXES = (".xlsx", ".ods", ".xls")
 def contents(book):
     """Every value of every bundled table, as the rules read it."""
     rulebook = Campaign(book).rulebook
-    assert rulebook.problems() == []
+    assert checks.problems(rulebook) == []
     tables = {name: rulebook.table(name) for name in catalog.bundled()}
     return {
         name: [{heading: row.text(heading) for heading in table.headings} for row in table.rows]

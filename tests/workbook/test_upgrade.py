@@ -16,6 +16,7 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 from hrxl.campaign import Campaign
 from hrxl.cli import run
 from hrxl.formula.calls import respell
+from hrxl.functions import checks
 from hrxl.hosts.excel import upgrade as excel_button
 from hrxl.live.upgrade_plan import format_of
 from hrxl.tables import catalog
@@ -60,7 +61,7 @@ def upgraded(package):
     plan = upgrade(package, template())
     assert_sound(data := package.to_bytes())
     rulebook = Campaign(book := read_bytes(data)).rulebook
-    assert (rulebook.format_version, rulebook.notes()) == (FORMAT_VERSION, [])
+    assert (rulebook.format_version, checks.notes(rulebook)) == (FORMAT_VERSION, [])
     assert answers(book) == before
     return "\n".join(plan.lines)
 
@@ -166,7 +167,7 @@ def test_a_gms_own_sheet_of_modules_is_not_taken_for_hrxls():
     package.add_sheet("Modules")
     package.set_cells("Modules", {"A1": "Module", "B1": "Levels", "A2": "The Sunken Keep", "B2": "1-3"})
     rules = Campaign(package.book()).rulebook
-    assert rules.includes("Mass combat") and rules.problems() == []
+    assert rules.includes("Mass combat") and checks.problems(rules) == []
     assert 'Renamed your sheet "Modules" to "My Modules"' in upgraded(package)
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from lxml import etree
 
 from hrxl.campaign import Campaign
+from hrxl.functions import checks
 from hrxl.hosts.lite.runtime.upgrade_tables import upgrade_tables
 from hrxl.tables import catalog
 from hrxl.tables.addresses import area
@@ -107,4 +108,4 @@ def test_a_gms_own_column_of_adventures_is_not_taken_for_modules():
     assert 'Headed your column on House rules "My Module"' in " ".join(upgrade(package, template()).lines)
     rules = Campaign(package.book()).rulebook
     first = rules["House rules"].rows[0]
-    assert (first["My Module"], first["Module"], rules.problems()) == ("The Sunken Keep", None, [])
+    assert (first["My Module"], first["Module"], checks.problems(rules)) == ("The Sunken Keep", None, [])

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from hrxl.dice.expression import Expression, Term, replace_leaves, spell
+from hrxl.dice.expression import Expression, Term, replace_leaves
 from hrxl.dice.notation import as_dice
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 from hrxl.exchange.block import Block, Line
 from hrxl.exchange.formats.portable import LinkTarget, PortableTable, common_term, notation, with_count

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from hrxl.dice.expression import Expression, Term, bounds, spell
+from hrxl.dice.expression import Expression, Term, bounds
+from hrxl.dice.wording import spell
 from hrxl.exchange.formats.portable import LinkTarget, PortableTable, common_term, notation, with_count
 from hrxl.tables.results import InlineDice, Link, Part
 from hrxl.tables.table import Table

@@ -8,8 +8,9 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hrxl.dice.expression import MOST_SIDES, Expression, Term, spell, terms
+from hrxl.dice.expression import MOST_SIDES, Expression, Term, terms
 from hrxl.dice.notation import reads_as_digits
+from hrxl.dice.wording import spell
 from hrxl.names import listing
 from hrxl.secrecy import BookSecrets
 from hrxl.tables.results import Again, Link, Part, Words, link_to, links_in, only_order, split_result

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hrxl.dice.expression import spell
+from hrxl.dice.wording import spell
 from hrxl.exchange.block import Block, Line
 from hrxl.exchange.formats.portable import LinkTarget, PortableTable, is_open
 from hrxl.exchange.options import TableKind

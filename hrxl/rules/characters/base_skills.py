@@ -4,6 +4,7 @@ from hrxl.dice.expression import plus
 from hrxl.dice.source import DiceSource
 from hrxl.functions.arguments import level, whole
 from hrxl.functions.declare import cell_function
+from hrxl.rules.advantage import WithAdvantage, best_of_two, or_with_advantage
 from hrxl.rules.characters import SKILLS, TOPIC
 from hrxl.rules.characters.abilities import SCORE, cite_scale, modifier_on
 from hrxl.rules.characters.classes import CLASS, CharacterClass
@@ -26,16 +27,16 @@ def skill_points(rules: Rulebook, name: str, at_level: int) -> int:
 @cell_function(
     SCORE,
     whole("points", "The skill points in this skill.", 0),
-    whole("dc", "The difficulty class."),
+    or_with_advantage(whole("dc", "The difficulty class.")),
     topic=TOPIC,
     gives="truth",
     example='16,2,8,"example"',
 )
-def skill_check(rules: Rulebook, dice: DiceSource, score: int, points: int, dc: int) -> bool:
+def skill_check(rules: Rulebook, dice: DiceSource, score: int, points: int, dc: WithAdvantage) -> bool:
     """Rolls one of the six base skills."""
     modifier = modifier_on(rules, rules.setting("Skill checks: modifiers"), score)
-    check = plus(rules.setting("Skill check die"), modifier, points)
-    needs = dc + 1 if rules.setting("Skill checks must exceed") else dc
+    check = plus(best_of_two(rules.setting("Skill check die"), dc.advantage), modifier, points)
+    needs = dc.number + 1 if rules.setting("Skill checks must exceed") else dc.number
     return dice.read(check, "check", lambda total: total >= needs)
 
 

@@ -1,7 +1,8 @@
 """A new character's money."""
 
-from hrxl.dice.expression import Expression, Placeholder, leaves, spell
+from hrxl.dice.expression import Expression, names_in
 from hrxl.dice.source import DiceSource
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import text
 from hrxl.functions.declare import cell_function
@@ -31,13 +32,13 @@ def starting_gold(rules: Rulebook, dice: DiceSource, name: str | None) -> int:
     if _depends_on_class(gold):
         if found is None:
             raise Refusal('Starting gold depends on the class here; give one, such as "fighter"')
-        gold = applied(gold, found.in_edition("Gold", needed=True))
+        gold = applied(rules, gold, found.in_edition("Gold", needed=True))
     return dice.total(gold, "gold")
 
 
 def _depends_on_class(gold: Expression) -> bool:
     """Says whether the formula uses roll or max, which stand for the class's gold dice."""
-    return any(isinstance(part, Placeholder) for part in leaves(gold))
+    return bool(names_in(gold))
 
 
 @passage(TOPIC, "Starting gold", module="Classes")

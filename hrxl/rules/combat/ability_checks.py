@@ -3,6 +3,7 @@
 from hrxl.dice.source import DiceSource
 from hrxl.functions.arguments import whole
 from hrxl.functions.declare import cell_function
+from hrxl.rules.advantage import WithAdvantage, best_of_two, or_with_advantage
 from hrxl.rules.characters import SKILLS
 from hrxl.rules.characters.abilities import SCORE
 from hrxl.rules.combat import TOPIC
@@ -15,14 +16,18 @@ from hrxl.wording import sentences
 
 @cell_function(
     SCORE,
-    whole("modifier", "Added to the score.", default=0),
+    or_with_advantage(whole("modifier", "Added to the score.", default=0)),
     topic=TOPIC,
     gives="truth",
     example='12,,"example"',
 )
-def ability_check(rules: Rulebook, dice: DiceSource, score: int, modifier: int) -> bool:
-    """Rolls at or under a score: for Charisma, staying in the saddle, or breaking a flyer's grip."""
-    return dice.read(rules.setting("Ability check die"), "check", lambda face: face <= score + modifier)
+def ability_check(rules: Rulebook, dice: DiceSource, score: int, modifier: WithAdvantage) -> bool:
+    """Rolls at or under a score: for Charisma, staying in the saddle, or breaking a flyer's grip.
+
+    Low is good here, so advantage keeps the lower die.
+    """
+    check = best_of_two(rules.setting("Ability check die"), -modifier.advantage)
+    return dice.read(check, "check", lambda face: face <= score + modifier.number)
 
 
 @passage(SKILLS, "Ability checks", module="Ability checks")
@@ -37,7 +42,7 @@ sheet_inputs(
     "Ability check",
     module="Ability checks",
     play=OnPlay(
-        [PlayInput("Score", "12", range(3, 19)), PlayInput("Modifier", None, range(-4, 5))],
+        [PlayInput("Score", "12", range(3, 19)), PlayInput("Modifier", None, (*range(-4, 5), "adv", "dis"))],
         real_dice="the d20",
         place=6,
     ),

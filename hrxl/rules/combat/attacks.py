@@ -6,6 +6,7 @@ from hrxl.errors import Refusal
 from hrxl.functions.arguments import Parameter, damage, traits
 from hrxl.functions.declare import cell_function
 from hrxl.functions.traits import GivenTraits, Traits
+from hrxl.rules.advantage import ADVANTAGE_WORDS
 from hrxl.rules.arithmetic import applied
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.combat.crits import CRIT_RULES, Critical
@@ -16,6 +17,7 @@ from hrxl.rules.combat.hitting import (
     DAMAGE_TO_COMPARE,
     NEEDS,
     TRAITS_TO_COMPARE,
+    attack_roll,
     deal,
     hit_test,
     natural_ends,
@@ -37,7 +39,7 @@ from hrxl.wording import number, sentences, signed
         zero_counts=True,
     ),
     damage("The weapon's damage, as dice or a number."),
-    traits("ac=N, bonus=N, thac0=N, snipe, smash=SCORE, and any trait of CRIT or FUMBLE."),
+    traits("ac=N, bonus=N, thac0=N, adv, dis, snipe, smash=SCORE, and any trait of CRIT or FUMBLE."),
     topic=TOPIC,
     gives="number",
     example='12,"1d8+2",,"example"',
@@ -46,11 +48,11 @@ from hrxl.wording import number, sentences, signed
 def attack(rules: Rulebook, dice: DiceSource, needs: int | None, usual: Expression, typed: Traits) -> int:
     """Rolls an attack under the campaign's crit and fumble rules: the damage dealt, or 0 on a miss.
 
-    Real dice go in this order: the d20, a confirming d20 if the rule has one, then as for CRIT. EXPLAIN also
-    tells the fumble or the crit's effect, whose dice may be left out.
+    Real dice go in this order: the d20 (two with adv or dis), a confirming d20 if the rule has one, then
+    as for CRIT. EXPLAIN also tells the fumble or the crit's effect, whose dice may be left out.
     """
     critical = Critical.read(
-        rules, typed, ("snipe", *WEAPON_WORDS), ("ac", "bonus", "thac0", "smash", "save")
+        rules, typed, ("snipe", *ADVANTAGE_WORDS, *WEAPON_WORDS), ("ac", "bonus", "thac0", "smash", "save")
     )
     chosen, variant = critical.traits, critical.variant
     needs = _needs(needs, chosen)
@@ -63,7 +65,9 @@ def attack(rules: Rulebook, dice: DiceSource, needs: int | None, usual: Expressi
     attack_die, hits = rules.setting("Attack die"), hit_test(rules, needs)
     (natural_1, natural_20), threats = natural_ends(rules), threat_range(variant, attack_die)
     hit, threat, fumbled = dice.read(
-        attack_die, "attack", lambda face: (hits(face), threats.holds(face), face == natural_1)
+        attack_roll(rules, chosen),
+        "attack",
+        lambda face: (hits(face), threats.holds(face), face == natural_1),
     )
     if not hit:
         dice.note("fumble" if fumbled else "miss")
@@ -74,7 +78,7 @@ def attack(rules: Rulebook, dice: DiceSource, needs: int | None, usual: Expressi
     if is_crit and variant["Confirm"]:
         is_crit = dice.read(attack_die, "confirm", hits)
     dice.note("critical hit" if is_crit else "hit")
-    total = applied(critical.formula(dice), usual) if is_crit else usual
+    total = applied(rules, critical.formula(dice), usual) if is_crit else usual
     if "snipe" in chosen:
         total = times(rules.setting("Snipe: damage times"), total)
     dealt = deal(rules, dice, total)
@@ -122,7 +126,7 @@ sheet_inputs(
         [
             PlayInput("Roll needed", "11", range(2, 21)),
             PlayInput("Damage dice", "1d8+2", COMMON_DAMAGE),
-            PlayInput("Traits", None, ("monster", "snipe", "barely", "twice", "x3", "x4")),
+            PlayInput("Traits", None, ("adv", "dis", "monster", "snipe", "barely", "twice", "x3", "x4")),
         ],
         real_dice="d20s, damage",
         place=1,

@@ -7,9 +7,10 @@ from hrxl.functions.arguments import Rows, rows, text, traits, whole, whole_in
 from hrxl.functions.declare import cell_function
 from hrxl.functions.traits import Traits
 from hrxl.names import match_key
+from hrxl.rules.advantage import ADVANTAGE_WORDS
 from hrxl.rules.arithmetic import round_half_up
 from hrxl.rules.combat import TOPIC
-from hrxl.rules.combat.hitting import NEEDS, hit_test
+from hrxl.rules.combat.hitting import NEEDS, attack_roll, hit_test
 from hrxl.rules.passages import Handout, passage
 from hrxl.tables.cells import is_blank, text_of, whole_number_of
 from hrxl.tables.rulebook import Rulebook
@@ -19,7 +20,7 @@ from hrxl.wording import sentences, share_of
 @cell_function(
     text("part", "A part from the table Called shots, or a penalty of your own."),
     NEEDS,
-    traits("sneak, for a sneak attack."),
+    traits("Any of adv, dis, and sneak for a sneak attack."),
     topic=TOPIC,
     gives="words",
     example='"arm",12,,"example"',
@@ -27,19 +28,19 @@ from hrxl.wording import sentences, share_of
 def called_shot(rules: Rulebook, dice: DiceSource, name: str, needs: int, typed: Traits) -> str:
     """Rolls an attack on one part of a target: Hit, Normal hit or Miss.
 
-    Real dice: the d20, then a d100 if only the penalty made it miss.
+    Real dice: the d20 (two with adv or dis), then a d100 if only the penalty made it miss.
     """
-    sneak = "sneak" in typed.among(("sneak",))
+    chosen = typed.among(("sneak", *ADVANTAGE_WORDS))
     if (own_penalty := whole_number_of(name)) is not None:
         penalty, normal_hit = abs(own_penalty), rules.setting("Called shot: normal hit %")
     else:
         part = rules["Called shots"].find(name)
         penalty, normal_hit = -part["Penalty"], part["Normal hit %"]
-        if sneak and part["Organ"]:
+        if "sneak" in chosen and part["Organ"]:
             penalty = round_half_up(penalty * rules.setting("Sneak: share of penalty"))
     on_the_part, anywhere = hit_test(rules, needs + penalty), hit_test(rules, needs)
     hit, near = dice.read(
-        rules.setting("Attack die"), "attack", lambda face: (on_the_part(face), anywhere(face))
+        attack_roll(rules, chosen), "attack", lambda face: (on_the_part(face), anywhere(face))
     )
     if hit:
         return "Hit"
@@ -55,7 +56,7 @@ def called_shot(rules: Rulebook, dice: DiceSource, name: str, needs: int, typed:
     gives="words",
     example='{"head",14;"body",16},15,"example"',
 )
-def hit_location(rules: Rulebook, dice: DiceSource, parts: Rows, attack_roll: int) -> str:
+def hit_location(rules: Rulebook, dice: DiceSource, parts: Rows, attack: int) -> str:
     """Picks the part of a creature that an attack meets, and says Hit or Miss.
 
     Each name with a part still standing is one face of the die. Where a name repeats, the top row is struck.
@@ -74,7 +75,7 @@ def hit_location(rules: Rulebook, dice: DiceSource, parts: Rows, attack_roll: in
     if not left:
         raise Refusal("No part is left to hit; list at least one with hit points above 0")
     part, needed = list(left.values())[dice.total(die(len(left)), "part") - 1]
-    return f"{'Hit' if attack_roll >= needed else 'Miss'}: {part}"
+    return f"{'Hit' if attack >= needed else 'Miss'}: {part}"
 
 
 @passage(TOPIC, "Called shots", module="Called shots", on_screen=True)

@@ -5,12 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hrxl.dice.expression import Chain, Expression, Placeholder, bounds, leaves, plus, spell, times
+from hrxl.dice.expression import Chain, Expression, Name, bounds, leaves, plus, times
 from hrxl.dice.notation import looks_like_dice
+from hrxl.dice.operations import as_words
 from hrxl.dice.source import DiceSource
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Argument, text, traits
 from hrxl.functions.declare import cell_function
+from hrxl.functions.outside_names import require_known
+from hrxl.functions.results.filling import result_of
+from hrxl.functions.results.references import TableReference, named_in, table_named_in
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import key, match_key, matching
 from hrxl.rules.arithmetic import applied, maximum
@@ -22,7 +27,6 @@ from hrxl.rules.sheet_inputs import OnCompare, OnLog, OnPlay, PlayInput, sheet_i
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
-from hrxl.tables.table_rolls import Roll, TableRoller
 from hrxl.tables.threat_range import threat_range
 from hrxl.tables.values import read_dice
 from hrxl.wording import number, sentences, series, span
@@ -32,7 +36,7 @@ ARMOR = "Armor against crits"
 MULTIPLES = {f"x{multiple}": multiple for multiple in range(2, 7)}
 CRIT_WORDS = ("monster", "barely", "twice", "effect", *MULTIPLES)
 
-ROLL = Placeholder("roll")
+ROLL = Name("roll")
 
 
 @dataclass(frozen=True)
@@ -105,13 +109,17 @@ class Critical:
         )
 
     def effect(self, dice: DiceSource) -> str:
-        table = self.rules.named_table(self.variant, "Effect table")
-        assert table is not None
-        column = self._column(table) or table.result_columns[0]
-        multiples = self._extra_multiples()
-        bonus = multiples * self.rules.setting("Crit effect bonus") if multiples else 0
-        roll = Roll.on(table, column, plus(table.usable_dice(), bonus + self._armor_bonus(column)))
-        return str(TableRoller(self.rules.roll_table, dice).result(roll))
+        named = named_in(self.rules, self.variant, "Effect table")
+        assert named is not None
+        if isinstance(named, TableReference):
+            column = self._column(named.table) or named.column or named.table.result_columns[0]
+            multiples = self._extra_multiples()
+            bonus = multiples * self.rules.setting("Crit effect bonus") if multiples else 0
+            modifier = bonus + self._armor_bonus(column)
+            named = TableReference(
+                named.table, column, plus(named.modifier, modifier) if named.modifier else modifier
+            )
+        return as_words(result_of(named, dice))
 
     def _column(self, table: RollTable) -> str | None:
         named = {match_key(word) for word in self.traits.words}
@@ -135,7 +143,7 @@ class Critical:
         if self.has_effect():
             effect = self.effect(dice)
             return effect if formula == ROLL else f"{_in_words(formula)}. {effect}"
-        table = self.rules.named_table(self.variant, "Effect table") if self.traits.words else None
+        table = table_named_in(self.rules, self.variant, "Effect table") if self.traits.words else None
         if table and self._column(table):
             return f'{_in_words(formula)}, or add the trait "effect" to roll on {table.name}'
         return _in_words(formula)
@@ -146,7 +154,7 @@ def _table_traits(rules: Rulebook) -> list[str]:
     words: list[str] = []
     for variant in rules[CRIT_RULES].rows:
         try:
-            table = rules.named_table(variant, "Effect table")
+            table = table_named_in(rules, variant, "Effect table")
         except Refusal:
             if variant is rules.variant(CRIT_RULES):
                 raise
@@ -165,11 +173,11 @@ def _column_traits(table: RollTable) -> dict[str, str]:
 
 def _factor(formula: Expression, word: str) -> int | None:
     """Gives n for a formula that is n times the word, and otherwise None."""
-    if formula == Placeholder(word):
+    if formula == Name(word):
         return 1
     if isinstance(formula, Chain) and len(formula.rest) == 1 and formula.rest[0][0] == "*":
         numbers = [part for part in (formula.first, formula.rest[0][1]) if isinstance(part, int)]
-        if len(numbers) == 1 and Placeholder(word) in (formula.first, formula.rest[0][1]):
+        if len(numbers) == 1 and Name(word) in (formula.first, formula.rest[0][1]):
             return numbers[0]
     return None
 
@@ -178,7 +186,7 @@ def _raised(formula: Expression, multiples: int) -> Expression:
     """Adds multiples to a formula: 2*roll becomes 3*roll, and one with no factor gains further rolls."""
     for word in ("roll", "max"):
         if (factor := _factor(formula, word)) is not None:
-            return times(factor + multiples, Placeholder(word))
+            return times(factor + multiples, Name(word))
     return plus(formula, *[ROLL] * multiples)
 
 
@@ -188,7 +196,7 @@ def _in_words(formula: Expression) -> str:
     if (factor := _factor(formula, "max")) is not None:
         return f"×{factor} maximum damage"
     rolls = list(leaves(formula))
-    if set(rolls) == {ROLL} and not re.search("[-×/]", spell(formula)):
+    if set(rolls) == {ROLL} and not re.search("[-×/,]", spell(formula)):
         return f"×{len(rolls)} damage (roll it {'twice' if len(rolls) == 2 else f'{len(rolls)} times'})"
     return f"Damage: {spell(formula)}"
 
@@ -212,7 +220,7 @@ def _is_damage(argument: Argument) -> bool:
     gives="value",
     example='"1d8+2",,"example"',
     variants=CRIT_RULES,
-    gives_words=lambda arguments: not arguments or not _is_damage(arguments[0]),
+    gives_words=lambda _, arguments: not arguments or not _is_damage(arguments[0]),
 )
 def crit(rules: Rulebook, dice: DiceSource, damage: str | None, typed: Traits) -> int | str:
     """Resolves a natural 20: the damage dealt, or with no damage given, the verdict in words.
@@ -226,7 +234,10 @@ def crit(rules: Rulebook, dice: DiceSource, damage: str | None, typed: Traits) -
     if damage is None:
         return critical.verdict(dice) if critical.is_allowed() else _in_words(ROLL)
     usual = read_dice(damage)
-    return deal(rules, dice, applied(critical.formula(dice), usual) if critical.is_allowed() else usual)
+    require_known(rules, usual)
+    return deal(
+        rules, dice, applied(rules, critical.formula(dice), usual) if critical.is_allowed() else usual
+    )
 
 
 @passage(TOPIC, "Critical hits", module="Critical hits", on_screen=True)

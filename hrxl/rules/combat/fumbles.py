@@ -4,10 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hrxl.dice.expression import bounds
+from hrxl.dice.operations import as_words
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import traits
 from hrxl.functions.declare import cell_function
+from hrxl.functions.results.filling import outermost, result_of, roll_for
+from hrxl.functions.results.references import RuleCall, named_in, table_named_in
+from hrxl.functions.results.table_rolls import TableRoller
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import match_key
 from hrxl.rules.combat import TOPIC
@@ -16,7 +20,6 @@ from hrxl.rules.passages import Handout, VisibleRow, passage
 from hrxl.rules.sheet_inputs import CompareInput, OnCompare, OnLog, OnPlay, PlayInput, sheet_inputs
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
-from hrxl.tables.table_rolls import Roll, TableRoller
 from hrxl.wording import counted, sentences
 
 FUMBLE_RULES = "Fumble rules"
@@ -65,14 +68,16 @@ def resolve_fumble(rules: Rulebook, dice: DiceSource, weapon: GivenTraits) -> st
 def _on_a_table(rules: Rulebook, dice: DiceSource, variant: Row, weapon: GivenTraits) -> str:
     heading = "Ammo table" if weapon.one_of(KINDS) == "ammo" and variant["Ammo table"] else "Melee table"
     variant.needed(heading)
-    table = rules.named_table(variant, heading)
-    assert table is not None
-    roller, roll = TableRoller(rules.roll_table, dice), Roll.on(table)
+    named = named_in(rules, variant, heading)
+    assert named is not None
+    if isinstance(named, RuleCall):
+        return as_words(result_of(named, dice))
+    roller, roll = TableRoller(dice), roll_for(named, outermost(dice))
     row = roller.row(roll)
     qualities = [*weapon.words, "magical"] if _is_magical(weapon) else weapon.words
-    if qualities and {match_key(word) for word in table.spared(row)} & set(map(match_key, qualities)):
+    if qualities and {match_key(word) for word in roll.table.spared(row)} & set(map(match_key, qualities)):
         return "No effect on the weapon"
-    return str(roller.words(roll, row))
+    return as_words(roller.words(roll, row))
 
 
 def _weapon_save(rules: Rulebook, dice: DiceSource, variant: Row, weapon: GivenTraits) -> str:
@@ -101,7 +106,7 @@ def _is_magical(weapon: GivenTraits) -> bool:
 
 def _spared_kinds(rules: Rulebook) -> list[str]:
     variant = rules.variant(FUMBLE_RULES)
-    tables = [rules.named_table(variant, heading) for heading in ("Melee table", "Ammo table")]
+    tables = [table_named_in(rules, variant, heading) for heading in ("Melee table", "Ammo table")]
     return [word for table in tables if table for row in table.rows for word in table.spared(row)]
 
 

@@ -6,6 +6,8 @@ from fractions import Fraction
 from hrxl.dice.expression import Expression, bounds
 from hrxl.dice.source import DiceSource
 from hrxl.functions.arguments import whole
+from hrxl.functions.traits import GivenTraits
+from hrxl.rules.advantage import advantage_in, best_of_two
 from hrxl.rules.sheet_inputs import CompareInput
 from hrxl.tables.rulebook import Rulebook
 
@@ -24,6 +26,11 @@ def hit_test(rules: Rulebook, needs: int | Fraction) -> Callable[[int], bool]:
     """Gives the test of whether a roll hits. A natural 20 always does, and a natural 1 never."""
     lowest, highest = natural_ends(rules)
     return lambda face: face == highest or (face > lowest and face >= needs)
+
+
+def attack_roll(rules: Rulebook, chosen: GivenTraits) -> Expression:
+    """Gives the attack die, rolled twice if the attack has advantage or disadvantage."""
+    return best_of_two(rules.setting("Attack die"), advantage_in(chosen))
 
 
 def deal(rules: Rulebook, dice: DiceSource, damage: Expression) -> int:

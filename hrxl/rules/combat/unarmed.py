@@ -6,8 +6,9 @@ from hrxl.errors import Refusal
 from hrxl.functions.arguments import text, traits
 from hrxl.functions.declare import cell_function
 from hrxl.functions.traits import Traits
+from hrxl.rules.advantage import ADVANTAGE_WORDS
 from hrxl.rules.combat import TOPIC
-from hrxl.rules.combat.hitting import NEEDS, hit_test
+from hrxl.rules.combat.hitting import NEEDS, attack_roll, hit_test
 from hrxl.rules.passages import Handout, passage
 from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import sentences, signed
@@ -16,7 +17,7 @@ from hrxl.wording import sentences, signed
 @cell_function(
     text("move", "A move from the table Unarmed."),
     NEEDS,
-    traits("Any of proficient, str=N, dex=N, held, nonhumanoid, barbarian."),
+    traits("Any of adv, dis, proficient, str=N, dex=N, held, nonhumanoid, barbarian."),
     topic=TOPIC,
     gives="words",
     example='"kick",10,"str=1","example"',
@@ -24,10 +25,10 @@ from hrxl.wording import sentences, signed
 def unarmed(rules: Rulebook, dice: DiceSource, name: str, needs: int, typed: Traits) -> str:
     """Rolls an attack without a weapon: Hit, with its damage and effect, or Miss.
 
-    str= and dex= are bonuses, not scores. Real dice: the d20, then damage.
+    str= and dex= are bonuses, not scores. Real dice: the d20 (two with adv or dis), then damage.
     """
     move = rules["Unarmed"].find(name)
-    chosen = typed.among(("proficient", "held", "nonhumanoid", "barbarian"), ("str", "dex"))
+    chosen = typed.among(("proficient", "held", "nonhumanoid", "barbarian", *ADVANTAGE_WORDS), ("str", "dex"))
     if move["Only if held"] and "held" not in chosen:
         raise Refusal(f'{move["Move"]} is only for someone who is being held; add the trait "held" if so')
     if "nonhumanoid" in chosen and "barbarian" not in chosen:
@@ -37,7 +38,7 @@ def unarmed(rules: Rulebook, dice: DiceSource, name: str, needs: int, typed: Tra
     if "proficient" in chosen:
         to_hit += rules.setting("Unarmed proficiency: to hit")
         to_damage += rules.setting("Unarmed proficiency: damage")
-    if not dice.read(rules.setting("Attack die"), "attack", hit_test(rules, needs - to_hit)):
+    if not dice.read(attack_roll(rules, chosen), "attack", hit_test(rules, needs - to_hit)):
         return "Miss"
     effect = f". {move['Effect']}" if move["Effect"] else ""
     if move["Damage"] is None:

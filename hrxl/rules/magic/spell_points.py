@@ -26,7 +26,7 @@ SCORE = whole("score", "The casting score. Left out: no bonus spells, and no lev
     topic=TOPIC,
     gives="value",
     example='"wizard",3,13',
-    gives_words=lambda arguments: all(argument in (None, "", 0, BLANK) for argument in arguments),
+    gives_words=lambda _, arguments: all(argument in (None, "", 0, BLANK) for argument in arguments),
 )
 def spell_points(rules: Rulebook, name: str | None, class_level: int | None, score: int | None) -> int | str:
     """Gives a caster's spell points for a day. With no arguments, it lists the party's casters and theirs."""

@@ -1,16 +1,17 @@
 """Spellbooks: what a new one holds, copying into one, and memorizing from it."""
 
+from hrxl.dice.operations import Value
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Parameter, cells, filled_cells, whole, whole_in
 from hrxl.functions.declare import cell_function
+from hrxl.functions.results.table_rolls import Roll, TableRoller
 from hrxl.names import match_key
 from hrxl.rules.dice_words import dice_words
 from hrxl.rules.magic import TOPIC
 from hrxl.rules.passages import Handout, passage
 from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.rulebook import Rulebook
-from hrxl.tables.table_rolls import Result, Roll, TableRoller
 from hrxl.wording import counted, number, ordinal, sentences
 
 _EARLIER_EDITION = 1  # its mages roll another die than the table's own
@@ -23,11 +24,11 @@ _EARLIER_EDITION_DIE = f"Starting spells: {ordinal(_EARLIER_EDITION)} edition di
     gives="column",
     example='2,"example"',
 )
-def starting_spells(rules: Rulebook, dice: DiceSource, edition: int) -> list[Result]:
+def starting_spells(rules: Rulebook, dice: DiceSource, edition: int) -> list[Value]:
     """Rolls a new mage's spells: the one that every book has, then one a column of Starting spells."""
-    table, roller = rules.roll_table("Starting spells"), TableRoller(rules.roll_table, dice)
+    table, roller = rules.roll_table("Starting spells"), TableRoller(dice)
     die = rules.setting(_EARLIER_EDITION_DIE) if edition == _EARLIER_EDITION else None
-    rolled = [roller.result(Roll.on(table, column, die)) for column in table.result_columns]
+    rolled = [roller.result(Roll.on(table, column, dice=die)) for column in table.result_columns]
     first = rules.setting("Spell in every book")
     return [first, *rolled] if first else rolled
 

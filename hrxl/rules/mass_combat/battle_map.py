@@ -121,7 +121,7 @@ def _read_map(rules: Rulebook, cells: Rows) -> tuple[Map, tuple[Piece, ...]]:
     topic=TOPIC,
     gives="table",
     example='{"a:Km","","D","d:Su";"a:Au","","D","d:Au"},3,"example"',
-    gives_words=lambda arguments: True,
+    gives_words=lambda _, arguments: True,
 )
 def battle_map(rules: Rulebook, dice: DiceSource, grid: Cell | Rows, rounds: int) -> list[list[str]]:
     """Fights Wargame rounds and gives the map that is left, in the same shape.

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from hrxl.dice.expression import spell
 from hrxl.dice.source import DiceSource
+from hrxl.dice.wording import spell
 from hrxl.functions.arguments import whole
 from hrxl.functions.declare import cell_function
 from hrxl.rules.dice_words import dice_words

@@ -1,66 +1,40 @@
-"""Checks that span tables: names that must exist elsewhere, and rolls that can never end."""
-
-from collections.abc import Callable, Iterator
+"""Finding a roll on a table that can never end."""
 
 from hrxl.dice.expression import bounds
-from hrxl.errors import Problem, Refusal
-from hrxl.tables.results import Again, Link, table_rolls_in
+from hrxl.errors import Problem
+from hrxl.functions.results.names import names_set_by, rolled_cells
+from hrxl.functions.results.references import table_named
+from hrxl.tables.results import Again, table_rolls_in
 from hrxl.tables.roll_table import RollTable
+from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
 
-FindTable = Callable[[str], RollTable]
 #: Each row's headings, with the tables that they must roll on.
 OnwardRolls = dict[Row, list[tuple[str, RollTable]]]
 
 
-def _table_rolls(table: RollTable) -> Iterator[tuple[Row, str, Link | Again]]:
-    for heading in table.result_columns:
-        for row in table.rows:
-            cell = row.cell(heading)
-            if isinstance(cell, str):
-                for part in table_rolls_in(cell):
-                    yield row, heading, part
-
-
-def nested_problems(table: RollTable, find: FindTable) -> Iterator[Problem]:
-    """Each link to a table or column that is not there, and any roll that can never end."""
-    rolls = list(_table_rolls(table))
-    for row, heading, part in rolls:
-        if isinstance(part, Link):
-            try:
-                inner = find(part.table)
-                if part.column:
-                    inner.heading(part.column)
-            except Refusal as refusal:
-                yield row.problem(heading, refusal.reason[0].lower() + refusal.reason[1:])
-    rows_that_roll = {row for row, _, _ in rolls}
-    may_be_endless = rolls and all(entry.row in rows_that_roll for entry in table.entries)
-    if may_be_endless and (problem := endless_problem(table, find)):
-        yield problem
-
-
-def _onward_rolls(table: RollTable, find: FindTable) -> OnwardRolls:
-    """The tables that each row is sure to roll on."""
+def _onward_rolls(rules: Rulebook, table: RollTable) -> OnwardRolls:
+    """The tables that each row is sure to roll on, with no modifier."""
     rolls: OnwardRolls = {entry.row: [] for entry in table.entries}
-    for row, heading, part in _table_rolls(table):
-        try:
+    for row, heading, cell in rolled_cells(table):
+        for part in table_rolls_in(cell):
             if isinstance(part, Again):
                 rolls.get(row, []).append((heading, table))
-            elif bounds(part.times)[0] > 0:
-                rolls.get(row, []).append((heading, find(part.table)))
-        except Refusal:
-            continue  # a missing table is a problem of its own
+                continue
+            is_sure = bounds(part.times)[0] > 0 and part.table.casefold() not in names_set_by(table)
+            if is_sure and (inner := table_named(rules, part.table)):
+                rolls.get(row, []).append((heading, inner.table))
     return rolls
 
 
-def endless_problem(start: RollTable, find: FindTable) -> Problem | None:
+def endless_problem(rules: Rulebook, start: RollTable) -> Problem | None:
     """The circle that every roll on this table ends up in, if there is one."""
     rolls_of: dict[RollTable, OnwardRolls] = {}
     waiting = [start]
     while waiting:
         table = waiting.pop()
         if table not in rolls_of:
-            rolls_of[table] = rows = _onward_rolls(table, find)
+            rolls_of[table] = rows = _onward_rolls(rules, table)
             if all(rows.values()):  # otherwise a row ends the roll here, and the rest does not matter
                 waiting += [inner for row in rows.values() for _, inner in row]
     endless = {table for table, rows in rolls_of.items() if rows and all(rows.values())}

@@ -1,0 +1,1 @@
+"""Rolling on tables, and saying their results with all that those call for."""
