@@ -15,6 +15,7 @@ __all__ = ["FUNCTIONS", "Function", "Parameter", "Target", "target_of"]
 TOPICS = ("Dice and tables", "Combat", "Wounds", "Mass combat", "Characters", "Magic")
 _SOURCES = [
     *("hrxl.functions.table_functions", "hrxl.functions.odds_functions"),
+    "hrxl.functions.name_functions",
     *(found.name for found in pkgutil.walk_packages(rules.__path__, "hrxl.rules.")),
 ]
 

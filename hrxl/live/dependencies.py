@@ -6,16 +6,19 @@ can also be told from a formula's text.
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from hrxl.campaign import Answer, Campaign
+from hrxl.errors import Refusal
 from hrxl.functions.arguments import BLANK, Argument
+from hrxl.functions.name_functions import ROLLABLE_NAMES, RollableNames, rollable_names
 from hrxl.names import key
 from hrxl.registry import Target, target_of
 from hrxl.tables.catalog import SETTINGS, spec_for
 from hrxl.tables.cells import is_blank
 from hrxl.tables.grid import Book
-from hrxl.tables.play_sheets import PLAY_SHEETS
+from hrxl.tables.play_sheets import PLAY_SHEETS, is_play_sheet
 
 #: Past this many, a function's further questions share one record. That only makes more cells stale.
 MOST_QUESTIONS = 10_000
@@ -151,8 +154,16 @@ class RecordingCampaign(Campaign):
         self._refused: set[Question] = set()
         # An outdated record is kept until its question is asked again, in case its cells are never reached.
         self._outdated: set[Question] = set()
+        self._listed: RollableNames | None = None  # the names that cells show, if that is known
 
     def answer(self, name: str, arguments: Sequence[Argument]) -> Answer:
+        answer = self.rehearse(name, arguments)
+        if self._listed is None and ROLLABLE_NAMES in answer.tables:
+            self._listed = self._names_now()
+        return answer
+
+    def rehearse(self, name: str, arguments: Sequence[Argument]) -> Answer:
+        """Answers a call for the record, with no cell to show the answer."""
         answer = super().answer(name, arguments)
         if answer.tables:
             self.record(question_of(name, arguments), answer.tables, is_refused=answer.refusal is not None)
@@ -180,6 +191,9 @@ class RecordingCampaign(Campaign):
         """
         changed = ChangedSheets(sheets, came_or_went, self.rulebook.book.sheet_names())
         read = [asked for asked, tables in self._tables.items() if any(each in changed for each in tables)]
+        listing = [asked for asked, tables in self._tables.items() if ROLLABLE_NAMES in tables]
+        if listing and self._have_names_changed([*sheets, *came_or_went]):
+            read += listing
         self._outdated.update(read)
         # The refusal of a missing table suggests the sheet with the nearest name.
         doubted = self._refused if came_or_went else ()
@@ -188,3 +202,20 @@ class RecordingCampaign(Campaign):
             spec_for(name) or name in PLAY_SHEETS for name in came_or_went
         )
         return Edit(changed, read, doubted, shakes_all)
+
+    def _have_names_changed(self, sheets: Collection[str]) -> bool:
+        """Whether a change to these sheets has added, renamed or removed something to roll.
+
+        Any sheet can become a table. To recalculate for every entry would cost the GM Excel's undo list.
+        """
+        with suppress(Refusal):
+            if all(map(is_play_sheet, sheets)) and self.rulebook.is_campaign:
+                return False
+        before, self._listed = self._listed, self._names_now()
+        return before is None or before != self._listed
+
+    def _names_now(self) -> RollableNames | None:
+        try:
+            return rollable_names(self.rulebook)
+        except Refusal:
+            return None

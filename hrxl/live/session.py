@@ -12,7 +12,8 @@ from hrxl.live.steps import Place, Step, recalculations
 from hrxl.tables.cells import Cell, CellError
 from hrxl.tables.grid import Grid, Position
 
-_SELF_TESTS = ("start", "functions")  # the sheets that show whether hrxl is running
+# Two show whether hrxl is running. The dropdowns on Lists may lack the tables that were imported meanwhile.
+_RECALCULATED_ON_OPENING = ("start", "functions", "lists")
 # A table with a volatile formula changes with every recalculation that its change sets off.
 _MOST_KNOCK_ONS = 5
 
@@ -48,10 +49,8 @@ class Session:
         missed = self._read_again(self._sheets.half_read)
         self.reload(sheets)
         missed += map(self._unseen_change, edited)
-        testing = [sheet for sheet in self.sheet_names() if sheet.casefold() in _SELF_TESTS]
-        return recalculations(
-            [*self._steady_cells(testing), *self._faults(), *self._catching_up_with(missed)]
-        )
+        due = [sheet for sheet in self.sheet_names() if sheet.casefold() in _RECALCULATED_ON_OPENING]
+        return recalculations([*self._steady_cells(due), *self._faults(), *self._catching_up_with(missed)])
 
     def reload(self, sheets: Mapping[str, bool] | None = None) -> None:
         """Reads every sheet now, so that a later change can be told from it."""

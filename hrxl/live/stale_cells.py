@@ -105,7 +105,7 @@ class StaleCells:
         """Records what a call reads, as far as that can be known. Gives whether that is all of it."""
         arguments = [argument for argument in call.arguments if not isinstance(argument, Unknown)]
         if len(arguments) == len(call.arguments):
-            tables = set(self._campaign.answer(call.name, arguments).tables)
+            tables = set(self._campaign.rehearse(call.name, arguments).tables)
             if not call.question.is_fresh:
                 return True
         elif call.table is not None and key(call.table) != key(SETTINGS):  # a setting may lead to any table

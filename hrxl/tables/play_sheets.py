@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 BLANK_TABLE = "Blank table"
+#: How Roll again knows a strip of Play, in every format.
+ROLL_NUMBER_CAPTION, REAL_DICE_CAPTION = "Roll no.", "Real dice"
 
 
 class PlaySheet(NamedTuple):
@@ -18,9 +20,9 @@ class PlaySheet(NamedTuple):
 
 PLAY_SHEETS = {
     "Start": PlaySheet(since=1, changed=3, holds_play=False),
-    "Play": PlaySheet(since=1, changed=2),
+    "Play": PlaySheet(since=1, changed=3),
     "Encounter": PlaySheet(since=2, changed=3),
-    "Log": PlaySheet(since=2, changed=2),
+    "Log": PlaySheet(since=2, changed=3),
     "Castings": PlaySheet(since=2, changed=2, module="Spell points"),
     "Battle": PlaySheet(since=2, changed=2, module="Mass combat"),
     "Battle map": PlaySheet(since=2, changed=2, module="Mass combat"),

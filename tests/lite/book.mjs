@@ -88,6 +88,8 @@ export class Book {
       this.calculate(sheet, [place]);
     } else if (typed === "" || typed === null) {
       delete sheet.cells[place];
+    } else if (/^\d+$/.test(typed)) {
+      sheet.cells[place] = { value: Number(typed) };
     } else if (/^\d{4}-\d\d-\d\d$/.test(typed)) {
       sheet.cells[place] = { value: Date.parse(typed) / 864e5 + 25569, isDate: true };
     } else {

@@ -41,6 +41,10 @@ class Calc:
     def sheet_names(self):
         return self.book.uno.Sheets.ElementNames
 
+    def rename(self, old, new):
+        self.book.sheet(old).setName(new)
+        self.office.idle()
+
     def protect_sheet(self, name):
         self.book.sheet(name).protect("")
 

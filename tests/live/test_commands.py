@@ -5,11 +5,15 @@ import re
 import pytest
 
 from hrxl.formula.host import Host
+from hrxl.tables.cells import Uncomputed
 from hrxl.tables.grid import Grid
-from tests.excel.books import OWN_TABLES, package_of, small_campaign
+from hrxl.workbook.edit.package import Package
+from tests.excel.books import OWN_TABLES, built_campaign, package_of, small_campaign
 from tests.libreoffice.office import wait_for
 from tests.libreoffice.screen import focus, press, write
+from tests.workbook.campaigns import FIXTURES
 
+FORMAT_2 = FIXTURES / "format-2.xlsx"
 DIE = "1d1000000"
 OLD = "#00000001"
 ROLL, EXPLAIN = f'=ROLL("{DIE}","{OLD}")', f'=EXPLAIN("{DIE}","{OLD}")'
@@ -71,6 +75,73 @@ def test_roll_again_says_why_there_is_nothing_to_roll(open_sheets):
     assert "your own label" in book.said()
     run_on(book, "A2:B9", "Roll again")
     assert "Select the cells that hold rolls" in book.said()
+
+
+def play_of(campaign):
+    """A campaign's Play alone, which then rolls by the bundled rules."""
+    for name in set(campaign.sheet_names()) - {"Play"}:
+        campaign.remove_sheet(name)
+    return campaign
+
+
+def roll_numbers(book):
+    return [book.value(f"Play!F{row}") for row in (3, 6, 9)]
+
+
+@pytest.mark.parametrize("made", [built_campaign, lambda: Package.open(FORMAT_2)], ids=["now", "format 2"])
+def test_roll_again_steps_the_strips_that_are_selected_on_play(open_sheets, made):
+    book = open_sheets(play_of(made()))
+    for row in (3, 6, 9):
+        book.set(f"Play!F{row}", 1)
+    steps = {"A3": [2, 1, 1], "C2": [3, 1, 1], "G6": [3, 2, 1], "K8": [3, 2, 2], "B4:B5": [4, 3, 2]}
+    for cells, numbers in steps.items():
+        book.select(f"Play!{cells}")
+        book.command("Roll again")
+        assert (roll_numbers(book), book.said()) == (numbers, "")
+    book.select("Play!A1")
+    book.command("Roll again")
+    assert "Select the cells that hold rolls" in book.said()
+
+
+def test_roll_again_on_play_tells_of_the_real_dice_that_it_clears(open_sheets):
+    book = open_sheets(play_of(built_campaign()))
+    book.set("Play!G3", "'11 6")
+    book.set("Play!G6", "'20 7 5")
+    book.set("Play!F3", "boss")
+    book.select("Play!B3")
+    book.command("Roll again")
+    said = book.said()
+    assert "Cleared Attack's real dice, which were 11 6." in said and 'was "boss"' in said
+    assert (book.value("Play!F3"), book.formula("Play!G3")) == (1, "")
+    assert (book.value("Play!F6"), book.value("Play!G6")) == (1, "20 7 5")
+
+
+def test_a_gms_own_roll_within_a_strip_is_rolled_again_alone(open_sheets):
+    package = play_of(built_campaign())
+    package.set_cells("Play", {"D12": Uncomputed(ROLL[1:])})
+    book = open_sheets(package)
+    book.select("Play!D12")
+    book.command("Roll again")
+    assert OLD not in book.formula("Play!D12") and book.value("Play!F12") == 1
+
+
+def test_the_list_of_tables_follows_the_sheets(open_sheets):
+    book = open_sheets(package_of(OWN_TABLES[:1]))
+    book.type("Pad!A1", '=ROLLNAMES("tables")')
+    book.type("Pad!A2", '=ROLL("10000d1000000")')
+    roll = book.value("Pad!A2")
+
+    def own_tables():
+        return book.value("Pad!A1").partition(" ¦ Critical effects")[0]
+
+    assert own_tables() == "Gems"
+    book.command("New table", "Ale", "d2")
+    assert own_tables() == "Ale ¦ Gems"
+    book.rename("Ale", "Wine")
+    assert own_tables() == "Gems ¦ Wine"
+    book.set("Gems!A1", "Stone")  # with no die, it is only to look things up in
+    assert own_tables() == "Wine"
+    assert book.value("Pad!A2") == roll
 
 
 def test_keep_rolls_keeps_only_finished_rolls(campaign):

@@ -8,6 +8,7 @@ from hrxl.campaign import Campaign
 from hrxl.formula.labels import unlabelled_rolls
 from hrxl.live import dependencies
 from hrxl.live.session import Session
+from hrxl.live.steps import Step
 from hrxl.registry import FUNCTIONS
 from hrxl.tables.addresses import area
 from hrxl.tables.grid import Grid
@@ -100,7 +101,8 @@ def _edit_at_random(tables, chance):
     if kind < 0.15:
         del tables.rows[sheet]
         if kind < 0.1:
-            tables.rows[chance.choice(["Gemz", f"Old {sheet}"])] = rows
+            free_names = [name for name in ("Gemz", f"Old {sheet}") if name not in tables.rows]
+            tables.rows[chance.choice(free_names)] = rows
         return []
     if kind < 0.3:
         del rows[chance.randrange(len(rows)) :]
@@ -260,3 +262,43 @@ def test_a_stored_roll_follows_the_table_that_another_cell_names():
     excel.reopen()
     excel.tables.rows["Purse"][1][1] = "Lint"
     assert [step.cells for step in excel.session.changed(["Purse"])] == ["A1"]
+
+
+TABLE_NAMES = 'ROLLNAMES("tables")'
+
+
+@pytest.mark.parametrize("has_been_called", [True, False])
+def test_a_list_of_tables_follows_a_sheet_that_goes(has_been_called):
+    excel = Excel(TABLE_NAMES, 'ROLLTABLE("Gems")')
+    if has_been_called:
+        excel.calculate(0)
+    del excel.tables.rows["Purse"]
+    assert excel.edited() == [TABLE_NAMES]
+    assert excel.shown[0].startswith("Gems ¦ Loot ¦ Critical effects")
+
+
+def test_a_list_of_tables_is_recalculated_only_when_a_name_comes_or_goes():
+    excel = Excel(TABLE_NAMES)
+    excel.calculate(0)
+    assert excel.reword("Gems") == excel.reword("Melee fumbles") == excel.reword("Weapons") == []
+    excel.tables.add_sheet("Omens", ("Ideas",))
+    assert excel.edited("Omens") == []
+    excel.tables.add_sheet("Omens", ("d2", "Result"), (1, "Crows"), (2, "A comet"))
+    assert excel.edited("Omens") == [TABLE_NAMES]
+    assert excel.shown[0].startswith("Gems ¦ Loot ¦ Omens ¦ Purse")
+
+
+def test_an_entry_on_a_play_sheet_does_not_look_for_tables(monkeypatch):
+    excel = Excel(TABLE_NAMES)
+    excel.tables.add_sheet("Log", ("Item", "Cost"), ("Rope", "cheap"))
+    excel.reopen()
+    excel.calculate(0)
+    monkeypatch.delattr(dependencies, "rollable_names")
+    assert excel.reword("Log") == []
+
+
+def test_opening_brings_the_dropdowns_up_to_date_with_an_import():
+    excel = Excel(TABLE_NAMES)
+    excel.tables.add_sheet("Lists", ("Gems",))
+    excel.formulas = lambda sheet: {(0, 0): f"={TABLE_NAMES}"} if sheet == "Lists" else {}
+    assert Session(excel).opened() == [Step("recalculate", "Lists", "A1")]

@@ -76,6 +76,9 @@ _BY_PRESET = {
         ('EXPLAIN("4d6kh3","1 6 3 4")', "4d6kh3 [(1), 6, 3, 4] = 13"),
         ('EXPLAIN("SPELLPOINTS","wizard",3,13)', "600"),
         ('CHECKTABLE("Melee fumbles")', "OK: d20, 1-20 in 8 rows"),
+        ('WHATIS("melee fumble")', "table"),
+        ('WHATIS("4d6r1")', "dice"),
+        ('ROLLNAMES("monsters")', REFUSED),
         ('RULE("Troops","Knights","Rank")', 7),
         ('RULE("troops","archer","range")', 2),
         ('RULE("Surprise",4,"Free rounds")', 2),
@@ -360,6 +363,7 @@ _BY_PRESET = {
         ('DIVINELIMIT("force","scarce")', 5),
     ],
     "realms": [
+        ('ROLLNAMES("tables")', "Melee fumbles ¦ Ammo fumbles"),
         ('CRIT("1d8+2","x3","1 2 3")', 12),
         ('CRIT("x3")', starts("×3 damage")),
         ('ATTACK(,"1d8","ac=17 bonus=5","12 6")', 6),

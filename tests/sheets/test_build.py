@@ -108,7 +108,7 @@ def test_idle_lines_make_no_call(package, monkeypatch):
 
     report = compute(package)
 
-    assert called - {"RULE"} == {"CHECKTABLE"}
+    assert called - {"RULE"} == {"CHECKTABLE", "ROLLNAMES"}
     assert not (report.refused or report.skipped or report.errors)
 
 

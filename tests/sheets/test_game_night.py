@@ -16,6 +16,7 @@ from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
 from hrxl.workbook.read.any_format import read_book
 from tests.libreoffice.office import Office
+from tests.sheets.typing_in import Block, dropdown
 
 PARTY = [  # name, player, class, level, STR to CHA, AC, hit points, initiative, weapon speed
     ("Borin", "Player 1", "Fighter", 3, 17, 10, 15, 9, 11, 8, 17, 28, 0, 7),
@@ -25,25 +26,6 @@ PARTY = [  # name, player, class, level, STR to CHA, AC, hit points, initiative,
     ("Zephyr", "Player 5", "Sorcerer", 3, 9, 13, 12, 11, 10, 16, 11, 10, 1, 4),
 ]
 FOES = [*((f"Goblin {number}", 13, 7) for number in range(1, 6)), ("Ogre", 16, 29)]
-
-
-class Block:
-    """Some lines of a sheet, as the GM types into them and reads them."""
-
-    def __init__(self, book, sheet, lines):
-        self.book, self.sheet, self.lines = book, sheet, lines
-
-    def type(self, line, **cells):
-        for key, value in cells.items():
-            where = f"{self.sheet}!{self.lines.cell(key, line)}"
-            self.book.set(where, "") if value is None else self.book.type(where, value)
-
-    def read(self, line, *keys):
-        values = tuple(self.book.value(f"{self.sheet}!{self.lines.cell(key, line)}") for key in keys)
-        return values if len(keys) > 1 else values[0]
-
-    def column(self, key):
-        return [value for (value,) in self.book.values(f"{self.sheet}!{self.lines.span(key)}") if value != ""]
 
 
 @pytest.fixture(scope="module")
@@ -275,16 +257,6 @@ def test_a_variant_of_the_gms_own_reaches_compare_and_the_settings_dropdown(book
     book.type("Compare!B2", "Attack")
     book.type("Compare!B3", "1d")
     assert book.value("Compare!A12").startswith("⚠")
-
-
-def dropdown(book, where):
-    """What a cell's list holds, by working out its source in a spare column."""
-    source = book.range(where).Validation.getFormula1()
-    spare = book.range("Lists!Z1:Z40")
-    spare.setArrayFormula(f"={source}")
-    choices = [value for (value,) in spare.getDataArray() if value is not None]
-    spare.setArrayFormula("")
-    return choices
 
 
 def test_no_cell_shows_an_error_after_all_that(book):

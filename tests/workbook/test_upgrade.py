@@ -123,11 +123,11 @@ def formulas_on(package, sheets):
 
 def test_only_the_play_sheets_that_changed_are_replaced():
     package, new = Package.open(FIXTURES / "format-2.xlsx"), Package(new_campaign())
-    package.set_cells("Play", {"Z1": "The duke lies"})
+    package.set_cells("Castings", {"Z1": "The duke lies"})
     upgrade(package, new)
     retired = {name.removeprefix("Old ") for name in package.sheet_names() if name.startswith("Old ")}
-    assert retired == {"Start", "Encounter", "Functions", "Lists"}
-    assert package.book().grid("Play").cell(0, 25) == "The duke lies"
+    assert retired == {"Start", "Play", "Encounter", "Log", "Functions", "Lists"}
+    assert package.book().grid("Castings").cell(0, 25) == "The duke lies"
     assert not package.is_hidden("Old Encounter")
     # If this fails, a sheet's formulas have changed: raise its `changed` in play_sheets.py.
     kept = PLAY_SHEETS.keys() - retired

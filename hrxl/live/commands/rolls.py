@@ -1,7 +1,8 @@
 """Roll again and Keep rolls, on the selected cells."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from hrxl.errors import Refusal
 from hrxl.formula.calls import find_calls, roll_index
@@ -10,20 +11,60 @@ from hrxl.live.context import Context
 from hrxl.live.declare import command
 from hrxl.live.session import is_fault
 from hrxl.live.steps import Place, Step, recalculations, say
+from hrxl.live.strips import Strip, selected_strips
+from hrxl.names import quoted
 from hrxl.registry import FUNCTIONS
-from hrxl.tables.cells import is_blank
-from hrxl.tables.grid import Position, address
+from hrxl.tables.cells import is_blank, text_of, whole_number_of
+from hrxl.tables.grid import Area, Position, address
 from hrxl.wording import counted
+
+_SELECT_ROLLS = 'Select the cells that hold rolls, such as =ROLL("d20"), and choose this again'
 
 
 @command("Roll again", group="Rolls", icon="Refresh", on_selection=True, edits=True)
 def roll_again(context: Context) -> list[Step]:
-    """Roll the selected cells again.
+    """Roll the selected cells again, or on Play the selected strips.
 
-    A roll with an automatic label gets a new one, and a roll with no label is recalculated.
+    A strip's roll number is stepped. A roll with an automatic label gets a new one, and a roll with no label
+    is recalculated.
     """
+    rolls = _selected_rolls(context)
+    steps = _new_dice(context, rolls)
+    # A GM's own roll may stand among a strip's cells, and be selected for itself.
+    own = {Area(*at, *at) for at, formula in rolls.items() if _has_dice_of_its_own(context, formula)}
+    rest = replace(context, selection=[area for area in context.selection if area not in own])
+    steps += _next_rolls(context, selected_strips(rest))
+    if steps:
+        return steps
+    if not rolls:
+        raise Refusal(_SELECT_ROLLS)
+    raise Refusal("These take their dice from your own label, roll number or real dice; change that instead")
+
+
+def _next_rolls(context: Context, strips: Iterable[Strip]) -> list[Step]:
+    """Steps each strip's roll number, and clears its real dice. It tells of whatever typing that loses."""
+    steps, lost = [], []
+    for strip in strips:
+        typed = context.book.shown(context.sheet, strip.roll_number)
+        number = whole_number_of(typed)
+        if number is None and not is_blank(typed):
+            lost.append(f"{strip.title}'s roll number was {quoted(text_of(typed))}, and is now 1.")
+        steps.append(Step("formula", context.sheet, address(*strip.roll_number), str((number or 0) + 1)))
+        real_dice = context.book.shown(context.sheet, strip.real_dice)
+        if not is_blank(real_dice):
+            lost.append(f"Cleared {strip.title}'s real dice, which were {text_of(real_dice)}.")
+            steps.append(Step("formula", context.sheet, address(*strip.real_dice)))
+    return [*steps, say(" ".join(lost))] if lost else steps
+
+
+def _has_dice_of_its_own(context: Context, formula: str) -> bool:
+    return bool(automatic_labels(formula, context.separator) or unlabelled_rolls(formula, context.separator))
+
+
+def _new_dice(context: Context, rolls: Mapping[Position, str]) -> list[Step]:
+    """Steps that roll these cells of the sheet in view again, if their labels are automatic or left out."""
     separator = context.separator
-    selected = {(context.sheet, at): formula for at, formula in _selected_rolls(context).items()}
+    selected = {(context.sheet, at): formula for at, formula in rolls.items()}
     is_any_labelled = any(automatic_labels(formula, separator) for formula in selected.values())
     formulas = _labelled_formulas(context) if is_any_labelled else {}
     new_labels: dict[Place, dict[str, str]] = defaultdict(dict)
@@ -43,10 +84,6 @@ def roll_again(context: Context) -> list[Step]:
         for place, formula in selected.items()
         if place not in new_labels and unlabelled_rolls(formula, separator)
     )
-    if not steps:
-        raise Refusal(
-            "These take their dice from your own label, roll number or real dice; change that instead"
-        )
     return steps
 
 
@@ -57,6 +94,8 @@ def keep_rolls(context: Context) -> list[Step]:
     A cell that shows nothing, an error or a refusal has no result, and keeps its formula.
     """
     shown = {at: context.book.shown(context.sheet, at) for at in _selected_rolls(context)}
+    if not shown:
+        raise Refusal(_SELECT_ROLLS)
     finished = [at for at, value in shown.items() if not is_blank(value) and not is_fault(value)]
     if not finished:
         raise Refusal("None of the selected rolls has a result to keep")
@@ -65,16 +104,13 @@ def keep_rolls(context: Context) -> list[Step]:
 
 
 def _selected_rolls(context: Context) -> dict[Position, str]:
-    """The selected formulas that roll or explain, in reading order. It refuses if there are none."""
+    """The selected formulas that roll or explain, in reading order."""
     formulas = context.book.formulas(context.sheet) if context.selection else {}
-    rolls = {
+    return {
         _first_cell(context, context.sheet, at, formula): formula
         for at, formula in sorted(formulas.items())
         if any(area.holds(at) for area in context.selection) and _rolls(formula, context.separator)
     }
-    if not rolls:
-        raise Refusal('Select the cells that hold rolls, such as =ROLL("d20"), and choose this again')
-    return rolls
 
 
 def _first_cell(context: Context, sheet: str, at: Position, formula: str) -> Position:

@@ -82,7 +82,8 @@ def build_campaign(
         if spec.name == LEDGER:
             add_balances(page)
     add_blank_table(workbook)
-    add_lists(workbook, [spec.name for spec in specs if spec.kind == "roll"], [*RULES, *DICE])
+    roll_tables = [spec.name for spec in specs if spec.kind == "roll" and game.includes(spec.module)]
+    add_lists(workbook, roll_tables, [*RULES, *DICE])
     add_encounter(workbook)
     add_play(workbook, game)
     for add in (add_log, add_castings, add_battle, add_battle_map, add_compare, add_functions):

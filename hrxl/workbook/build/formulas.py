@@ -31,8 +31,30 @@ def explain(function: str, *arguments: str) -> str:
 
 def dice_in(explanation: str) -> str:
     """An explanation without the result at its end, for a sheet that shows the result already."""
-    dice = f'TRIM(LEFT({explanation},FIND("→",{explanation}&"→")-1))'
+    # The arrow before a result has spaces round it. That of a rerolled die, as in 1→4, has none.
+    dice = f'LEFT({explanation},FIND(" → ",{explanation}&" → ")-1)'
     return f'IF({refused(explanation)},"",{dice})'
+
+
+def own_rule_result(explanation: str, *arguments: str) -> str:
+    """What a GM's rule gives, with a truth as Yes or No. LibreOffice would show it as 1 or 0."""
+    endings = {"→ TRUE": "Yes", "→ FALSE": "No"}
+    truths = [
+        (f'RIGHT("→ "&{explanation},{len(end)})={text(end)}', text(word)) for end, word in endings.items()
+    ]
+    return first_of(truths, call("ROLLRULE", *arguments))
+
+
+def modified_table(table: str, modifier: str) -> str:
+    """A table's name with a modifier, which is in brackets since a table may be called Loot+1."""
+    return f'{table}&IF(TRIM({modifier})="","","+("&{modifier}&")")'
+
+
+def modified_dice(dice: str, modifier: str) -> str:
+    """Dice with what was typed beside them, such as 2, -1, 1d4, adv or 2 dis."""
+    # A plus may come before another sign, but not before a word.
+    is_word = f'OR(LEFT(TRIM({modifier}),3)="adv",LEFT(TRIM({modifier}),3)="dis")'
+    return f'{dice}&IF(TRIM({modifier})="","",IF({is_word}," ","+")&{modifier})'
 
 
 def last_round(explanation: str, number: str) -> str:

@@ -1,5 +1,7 @@
 """Log: every roll of the night on a line of its own, with dice of its own."""
 
+from collections.abc import Iterable
+
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
@@ -13,6 +15,8 @@ from hrxl.workbook.build.formulas import (
     explain,
     first_of,
     given,
+    modified_dice,
+    modified_table,
     refused,
     roll,
     row_names,
@@ -40,18 +44,66 @@ def _rule_result(function: str, takes: OnLog) -> str:
     return f'IF({result},"Pass","Fail")' if FUNCTIONS[function].gives == "truth" else result
 
 
-def _by_rule(otherwise: str, rules: list[str]) -> str:
-    return call("CHOOSE", "{rule}+1", otherwise, *rules)
+def _listed(words: Iterable[str]) -> str:
+    """An array constant, with its braces doubled for the formula of a `Field`."""
+    return "{{" + ",".join(map(text, words)) + "}}"
 
 
-_RULE_NUMBER = "IFERROR(MATCH({what},{{" + ",".join(map(text, RULES)) + "}},0),0)"
-_EXPLANATION = _by_rule(
-    'EXPLAIN({what}&"",{roll})',
-    [explain(rule.function, *_arguments(rule.function, takes)) for rule, takes in _ON_LOG],
+def _by_what(dice: str, table: str, unknown: str, rules: Iterable[str]) -> str:
+    """The formula for whichever kind of thing What names. `rules` has one for each of `RULES`."""
+    kind = f"IFERROR(MATCH(LEFT(WHATIS({_WHAT}),4),{_listed(['dice', 'tabl'])},0),3)"
+    otherwise = call("CHOOSE", kind, dice, table, unknown)
+    return call("CHOOSE", f"IFERROR(MATCH({{what}},{_listed(RULES)},0),0)+1", otherwise, *rules)
+
+
+def _rules_with(cell: str) -> list[str]:
+    return [rule.title for rule, takes in _ON_LOG if cell in takes.cells]
+
+
+def _rules_without(cell: str) -> list[str]:
+    return [title for title in RULES if title not in _rules_with(cell)]
+
+
+def _is_one_of(titles: Iterable[str]) -> str:
+    return f"ISNUMBER(MATCH({{what}},{_listed(titles)},0))"
+
+
+def _filled(cell: str) -> str:
+    return f'TRIM({{{cell}}})<>""'
+
+
+def _takes_no(words: str) -> str:
+    return f'"{MARK} "&{{what}}&{text(f" takes no {words}; clear that cell")}'
+
+
+def _without_traits(explanation: str) -> str:
+    return f'IF(TRIM({{traits}})="",{explanation},{_takes_no("traits")})'
+
+
+_WHAT = given("{what}")
+_DICE = modified_dice("{what}", "{number}") + '&IF({traits}="",""," "&{traits})'
+_TABLE = modified_table("{what}", "{number}")
+_EXPLANATION = first_of(
+    [
+        ('{what}=""', '""'),
+        # Whatever a roll would ignore is refused. Dice, tables and a GM's rules take a number, and no damage.
+        (f"AND({_filled('number')},{_is_one_of(_rules_without('number'))})", _takes_no("number")),
+        (f"AND({_filled('damage')},NOT({_is_one_of(_rules_with('damage'))}))", _takes_no("damage dice")),
+        (f"AND({_filled('traits')},{_is_one_of(_rules_without('traits'))})", _takes_no("traits")),
+    ],
+    _by_what(
+        dice=explain("ROLL", _DICE, "{roll}"),
+        table=_without_traits(explain("ROLLTABLE", _TABLE, "{roll}")),
+        unknown=call("WHATIS", _WHAT),  # for its refusal
+        rules=[explain(rule.function, *_arguments(rule.function, takes)) for rule, takes in _ON_LOG],
+    ),
 )
-# EXPLAIN has accepted it as one or the other, and only a table's roll is told with an arrow.
-_DICE_OR_TABLE = 'IF(ISERROR(FIND("→",{told})),ROLL({what}&"",{roll}),ROLLTABLE({what}&"",{roll}))'
-_RESULT = _by_rule(_DICE_OR_TABLE, [_rule_result(rule.function, takes) for rule, takes in _ON_LOG])
+_RESULT = _by_what(
+    dice=call("ROLL", _DICE, "{roll}"),
+    table=call("ROLLTABLE", _TABLE, "{roll}"),
+    unknown='""',
+    rules=[_rule_result(rule.function, takes) for rule, takes in _ON_LOG],
+)
 _RESULT_OR_REASON = first_of(
     [
         ('{what}=""', '""'),
@@ -78,23 +130,23 @@ LINES = Lines(
         Field("round", "Round", 48, style.NUMBER_INPUT),
         Field("who", "Who", 90, style.TEXT_INPUT, entry=Entry(choices=row_names("Party"))),
         Field("what", "What", 112, _WRAPPING_INPUT, entry=Entry(
-            "Pick a rule, dice or a table; or type any dice (2d6+1) or the name of a table of your own.",
+            "Pick a rule, dice or a table, your own among them; or type any dice, such as 2d6+1.",
             lists.ROLLS)),
-        Field("number", "Needs, mod or score", 76, style.NUMBER_INPUT,
-              entry=Entry(_NUMBER_TIP, between=(-99, 99))),
+        Field("number", "Needs, mod, score or inputs", 96, _WRAPPING_INPUT.centred, entry=Entry(
+            f"{_NUMBER_TIP} Dice or a table: a modifier. Your rule: its inputs, as 7 or dc=15 mod=2.")),
         Field("damage", "Damage dice", 62, style.TEXT_INPUT.centred,
               entry=Entry("For an attack or a critical hit, such as 1d8+2.")),
         Field("traits", "Traits or weapon", 80, _WRAPPING_INPUT,
-              entry=Entry("Attack or crit: monster, x3, twice… Fumble: melee, ammo, wooden, magical…")),
+              entry=Entry("Attack or dice: adv, dis. Attack or crit: monster, x3, twice… "
+                          "Fumble: melee, ammo, wooden, magical…")),
         Field("real_dice", "Real dice", 66, _WRAPPING_INPUT.centred,
               entry=Entry("What fell on the table, such as 20 7. Leave it blank to have it rolled.")),
-        Field("result", "Result", 380, style.WORDS_RESULT.but(colour=style.NAVY),
+        Field("result", "Result", 360, style.WORDS_RESULT.but(colour=style.NAVY),
               _RESULT_OR_REASON),
         # Between the two that show, so that selecting them for Keep rolls takes it too.
-        Field("told", formula=f'IF({{what}}="","",{_EXPLANATION})'),
+        Field("told", formula=_EXPLANATION),
         Field("explanation", "How it went", 240, style.WORDS_RESULT.but(colour=style.GREY),
               dice_in("{told}")),
-        Field("rule", formula=_RULE_NUMBER),
         Field("roll", formula=f'IF({{what}}="","",{roll("{real_dice}", _LABEL)})'),
     ],
     heading_row=3,

@@ -1,7 +1,8 @@
 """Play: the GM's screen. Each strip is one roll, from its inputs to its result, with no formula to type."""
 
+from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from openpyxl import Workbook
 
@@ -9,6 +10,7 @@ from hrxl.errors import MARK
 from hrxl.registry import FUNCTIONS
 from hrxl.rules.sheet_inputs import OnPlay, PlayInput, declared_inputs, up_to_the_roll
 from hrxl.tables.catalog import FROM_PRESET, PRESETS
+from hrxl.tables.play_sheets import REAL_DICE_CAPTION, ROLL_NUMBER_CAPTION
 from hrxl.tables.rulebook import Rulebook
 from hrxl.workbook.build import lists, style
 from hrxl.workbook.build.formulas import (
@@ -16,8 +18,12 @@ from hrxl.workbook.build.formulas import (
     dice_in,
     explain,
     given,
+    modified_dice,
+    modified_table,
+    own_rule_result,
     refused,
     roll,
+    row_names,
     setting,
     table_cell,
     table_row,
@@ -27,21 +33,51 @@ from hrxl.workbook.build.page import Entry, Page
 
 
 class _Strip(NamedTuple):
-    title: str
+    title: str  # never change it: the labels of its dice are made from it
     function: str
     asks: OnPlay
     is_shown: bool = True
+    joined: Callable[[str, str], str] | None = None  # makes one argument of its two inputs
+    while_blank: str = ""  # what it says in place of rolling, until its first input is filled in
 
 
 _COMMON_DICE = ("d20", "d%", "d4", "d6", "d8", "d10", "d12", "2d6", "3d6", "4d6kh3")
-_TABLE = PlayInput("Table, or the name of a sheet of yours", "Starting spells", lists.TABLES, width=3)
-_GENERAL_STRIPS = (
-    _Strip("Any table", "ROLLTABLE", OnPlay([_TABLE], real_dice="the total", long_result=True)),
-    _Strip(
-        "Any dice",
-        "ROLL",
-        OnPlay([PlayInput("Dice", "4d6kh3", _COMMON_DICE, width=3)], real_dice="each face"),
+_ANY_TABLE = _Strip(
+    "Any table",
+    "ROLLTABLE",
+    OnPlay(
+        [PlayInput("Table", None, lists.TABLES, width=2), PlayInput("Modifier", None, range(-4, 5))],
+        real_dice="the total",
+        long_result=True,
     ),
+    joined=modified_table,
+    # It starts blank, since an upgrade brings this sheet to campaigns of any modules.
+    while_blank="Pick a table. Those that you add are in the list too.",
+)
+_ANY_DICE = _Strip(
+    "Any dice",
+    "ROLL",
+    OnPlay(
+        [
+            PlayInput("Dice", "4d6kh3", _COMMON_DICE, width=2),
+            PlayInput("Modifier, adv or dis", None, ("adv", "dis", *range(-4, 5))),
+        ],
+        real_dice="each face",
+    ),
+    joined=modified_dice,
+)
+_ANY_RULE = _Strip(
+    "Your rule",
+    "ROLLRULE",
+    OnPlay(
+        [
+            PlayInput("Rule", None, lists.RULES, width=2),
+            PlayInput("Inputs, or who", None, row_names("Party")),
+        ],
+        real_dice="each face",
+        long_result=True,
+    ),
+    while_blank="Write a rule on the sheet My rules, and pick it here.",
 )
 _INPUT_COLUMNS = "BCD"
 _FIRST_ROW, _ROWS_A_STRIP = 2, 3  # captions, inputs, and room below for the result
@@ -60,9 +96,9 @@ def add_play(workbook: Workbook, rules: Rulebook) -> None:
     page.banner(
         "A1",
         "B1:K1",
-        "In the yellow cells, pick from the list or type your own. To roll again, step the roll number: "
-        "its dropdown holds the next one. If real dice fell on the table, type them with spaces between "
-        "(20 7 5); delete them to have the sheet roll once more.",
+        "In the yellow cells, pick from the list or type your own. To roll again, select any cell of a strip "
+        "and choose House Rules > Roll again, or step its roll number: the dropdown holds the next one. "
+        "If real dice fell on the table, type them with spaces between (20 7 5).",
     )
     shown_tops = []
     for top, strip in zip(count(_FIRST_ROW, _ROWS_A_STRIP), _strips(rules), strict=False):
@@ -75,13 +111,21 @@ def add_play(workbook: Workbook, rules: Rulebook) -> None:
     page.start_at(f"F{shown_tops[0] + 1}")
 
 
+def fill_in_strip(sheet: Any, title: str, *inputs: str) -> None:
+    """Types a strip's first inputs into a built sheet, as a GM would."""
+    row = next(cell.row for cell in sheet["A"] if cell.value == f" {title}")
+    columns = [column for column in _INPUT_COLUMNS if sheet[f"{column}{row - 1}"].value]
+    for column, value in zip(columns, inputs, strict=False):
+        sheet[f"{column}{row}"] = value
+
+
 def _strips(rules: Rulebook) -> list[_Strip]:
     of_rules = [
         _Strip(each.title, each.function, each.play, rules.includes(each.module))
         for each in declared_inputs(FUNCTIONS)
         if each.play
     ]
-    return [*sorted(of_rules, key=lambda strip: strip.asks.place), *_GENERAL_STRIPS]
+    return [*sorted(of_rules, key=lambda strip: strip.asks.place), _ANY_TABLE, _ANY_DICE]
 
 
 def _foot_height(asks: OnPlay) -> int:
@@ -99,9 +143,9 @@ def _add_strip(page: Page, top: int, strip: _Strip) -> None:
     if topic := FUNCTIONS[strip.function].variants:
         page.formula(f"A{top}", f'" "&{_variant(topic)}&" rules"', style.CAPTION.but(shrink=True))
     arguments = _add_inputs(page, top, strip)
-    page.put(f"F{top}", "Roll no.", style.CAPTION.centred)
+    page.put(f"F{top}", ROLL_NUMBER_CAPTION, style.CAPTION.centred)
     page.stepper(f"F{row}", f"N{row}")
-    page.put(f"G{top}", f"Real dice: {strip.asks.real_dice}", style.CAPTION)
+    page.put(f"G{top}", f"{REAL_DICE_CAPTION}: {strip.asks.real_dice}", style.CAPTION)
     page.put(f"G{row}", look=style.TEXT_INPUT)
     page.tint(f"F{row}", f'$G{row}<>""', style.FADED)
     page.formula(f"L{row}", roll(f"G{row}", f"{text(f'Play {strip.title.lower()} ')}&F{row}"))
@@ -112,15 +156,15 @@ def _add_inputs(page: Page, top: int, strip: _Strip) -> list[str]:
     """Adds a strip's yellow cells under their captions, and gives them as arguments."""
     if sum(each.width for each in strip.asks.inputs) > len(_INPUT_COLUMNS):
         raise ValueError(f"{strip.function}'s inputs on Play take more than {len(_INPUT_COLUMNS)} columns")
-    row, free, arguments = top + 1, _INPUT_COLUMNS, []
+    row, free, cells = top + 1, _INPUT_COLUMNS, []
     for each in strip.asks.inputs:
         first, last, free = free[0], free[each.width - 1], free[each.width :]
         page.put(f"{first}{top}", each.caption, style.CAPTION)
         where = f"{first}{row}" if first == last else f"{first}{row}:{last}{row}"
         choices = each.choices if isinstance(each.choices, str) else tuple(map(str, each.choices))
         page.input(where, each.default, style.TEXT_INPUT, Entry(choices=choices))
-        arguments.append(given(f"{first}{row}"))
-    return arguments
+        cells.append(f"{first}{row}")
+    return [strip.joined(*cells)] if strip.joined else [given(cell) for cell in cells]
 
 
 def _variant(topic: str) -> str:
@@ -134,10 +178,19 @@ def _add_result(page: Page, top: int, strip: _Strip, arguments: list[str]) -> No
     """Adds the answer and its dice. The call is made only once EXPLAIN shows that it will not be refused."""
     function = strip.function
     bottom, told, answer = top + 2, f"M{top + 1}", call(function, *arguments)
-    page.formula(told, explain(function, *arguments))
+    explanation = explain(function, *arguments)
+    if strip.while_blank:
+        explanation = f'IF(TRIM(B{top + 1})="","",{explanation})'
+    page.formula(told, explanation)
     gives = FUNCTIONS[function].gives
-    if gives == "words":
-        page.result(f"I{top}:J{bottom}", f"IF({refused(told)},{told},{answer})", _WORDS)
+    if gives == "words" or strip is _ANY_RULE:
+        if strip is _ANY_RULE:
+            answer = own_rule_result(told, *arguments)
+        answer = f"IF({refused(told)},{told},{answer})"
+        if strip.while_blank:
+            answer = f'IF(TRIM(B{top + 1})="",{text(strip.while_blank)},{answer})'
+            page.tint(f"I{top}:J{bottom}", f'TRIM($B${top + 1})=""', style.FADED)
+        page.result(f"I{top}:J{bottom}", answer, _WORDS)
         page.result(f"K{top}:K{bottom}", dice_in(told), _DICE_SHOWN)
         return
     story = dice_in(told)

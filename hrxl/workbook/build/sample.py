@@ -10,6 +10,7 @@ from hrxl.workbook.build.battle_rounds import STRATEGIC
 from hrxl.workbook.build.castings import CASTINGS
 from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
+from hrxl.workbook.build.play import fill_in_strip
 
 _TONIGHT = datetime.date(2026, 3, 14)
 
@@ -86,6 +87,7 @@ _MAP |= {f"E{row}": "D" for row in range(2, 7)}
 
 
 def play_sample(workbook: Workbook) -> None:
+    fill_in_strip(workbook["Play"], "Any table", "Wild surges")
     ROSTER.fill_in(workbook["Encounter"], _FOES, first_line=PARTY_PLACES + 1)
     ATTACKS.fill_in(workbook["Encounter"], _ATTACKS)
     CASTINGS.fill_in(workbook["Castings"], _CASTINGS)
