@@ -90,7 +90,7 @@ def _too_many(rule: OwnRule, count: int, row: Row | None = None) -> Refusal:
     if row:
         return Refusal(f"{rule.name} cannot tell which of {rule.usage()} you mean; write each as name=value")
     return Refusal(
-        f"{rule.name} takes {counted(len(rule.inputs), 'input')} ({rule.usage()}), not {count}; remove the rest"
+        f"{rule.name} takes {counted(len(rule.inputs), 'input')} ({rule.usage()}), not {count}; give fewer"
     )
 
 
