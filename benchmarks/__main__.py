@@ -27,6 +27,7 @@ def office(repeats: int) -> Iterator[Row]:
 GROUPS = {
     "rolls": dice.rolls,
     "odds": dice.odds,
+    "rules": dice.own_rules,
     "start": dice.start,
     "check": files.check,
     "scaling": files.scaling,

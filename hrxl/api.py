@@ -1,13 +1,21 @@
 """The public Python API. `hrxl.load` is the way in."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from hrxl import campaign
 from hrxl.errors import Problem, Refusal
 from hrxl.functions.calls import Value
+from hrxl.registry import FUNCTIONS
 from hrxl.tables import table
+from hrxl.tables.cells import text_of
+
+
+def _as_one_text(arguments: Sequence[Any], inputs: Mapping[str, Any]) -> str:
+    """A rule's inputs as one text: those in order, then those by name."""
+    return ", ".join([*map(text_of, arguments), *(f"{name}={value}" for name, value in inputs.items())])
 
 
 class Table:
@@ -46,6 +54,16 @@ class Campaign:
     def roll(self, dice: str) -> int:
         """The total of a fresh roll."""
         return self._campaign.roll(dice)
+
+    def odds(self, what: str, /, *arguments: Any, **inputs: Any) -> Any:
+        """What ODDS gives, as a pandas Series of chances by result. A rule's inputs may be given by name."""
+        import pandas
+
+        if inputs or (arguments[1:] and what not in FUNCTIONS):  # a rule takes all its inputs as one argument
+            arguments = (_as_one_text(arguments, inputs),)
+        rows: Any = self._campaign.call("ODDS", *(("ROLLRULE", what) if inputs else (what,)), *arguments)
+        results = pandas.Index([result for result, _ in rows], name="Result")
+        return pandas.Series([chance for _, chance in rows], results, dtype=float, name="Chance")
 
     def problems(self) -> list[Problem]:
         """Every problem in the tables, each with its sheet, cell and message."""

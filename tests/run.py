@@ -27,7 +27,15 @@ INSTALLED = VENV / "installed"
 CURRENT_OFFICE = VENV / "libreoffice-current"
 
 # The folders and files of tests/ that --quick runs, but for the tests that are marked `slow`.
-QUICK = ["dice", "tables", "rules", "formula", "release/test_answers.py", "packaging/test_layers.py"]
+QUICK = [
+    "dice",
+    "tables",
+    "rules",
+    "my_rules",
+    "formula",
+    "release/test_answers.py",
+    "packaging/test_layers.py",
+]
 
 DEBIAN_PACKAGES = [
     *("libreoffice-calc", "libreoffice-writer", "python3-uno"),

@@ -17,7 +17,7 @@ from hrxl.cli.options import (
     open_campaign,
 )
 from hrxl.cli.output import can_print, progress, say, say_json, say_table
-from hrxl.dice.notation import as_dice, looks_like_dice
+from hrxl.dice.notation import is_a_roll, looks_like_dice
 
 if TYPE_CHECKING:
     from hrxl.campaign import Campaign
@@ -36,6 +36,14 @@ def command(
     compare: Annotated[
         bool, typer.Option("--compare", help="Show the rule under each variant of its topic, side by side.")
     ] = False,
+    vary: Annotated[
+        str | None,
+        typer.Option(
+            "--vary",
+            metavar="INPUT=VALUES",
+            help="Show a rule of yours for each value of one input: skill=1..4.",
+        ),
+    ] = None,
     every_result: Annotated[
         bool, typer.Option("--all", help="A row for every result, however many, with its words in full.")
     ] = False,
@@ -49,17 +57,28 @@ def command(
     hrxl odds 4d6kh3
     hrxl odds "2d6+1>=8"
     hrxl odds CRIT 1d8+2 --compare
+    hrxl odds Morale --vary morale=5..9 --book campaign.xlsx
     """
+    from hrxl.cli.varying import varied_odds
     from hrxl.cli.what import as_call
 
+    if compare and vary is not None:
+        raise typer.BadParameter(
+            "only one thing can be set side by side; leave out --compare", param_hint="--vary"
+        )
     with progress("Working out the odds"):
         campaign = open_campaign(book, rules)
         given = as_call(campaign.rulebook, [what, *(arguments or [])])
-        rows: Any = campaign.call("COMPARE", *given) if compare else _odds(campaign, given)
+        if vary is not None:
+            rows = varied_odds(campaign.rulebook, given, vary)
+        else:
+            rows = campaign.call("COMPARE", *given) if compare else _odds(campaign, given)
     if as_json:
         say_json(rows)
+    elif vary is not None:
+        _say_comparison(rows, every_result, "Input")
     elif compare:
-        _say_comparison(rows, every_result)
+        _say_comparison(rows, every_result, "Variant")
         _say_variants(campaign, given, rows)
     else:
         _say_chart(rows, every_result)
@@ -68,7 +87,7 @@ def command(
 def _odds(campaign: "Campaign", given: list[str]) -> Any:
     """Each result and its chance. A test such as 2d6>=8 has the results FALSE and TRUE."""
     whole = " ".join(given)
-    if looks_like_dice(given[0]) and as_dice(whole) is None and re.search("[<>=≤≥≠]", whole):
+    if looks_like_dice(given[0]) and not is_a_roll(whole) and re.search("[<>=≤≥≠]", whole):
         chance: Any = campaign.call("CHANCE", whole)
         return [row for row in ([False, 1 - chance], [True, chance]) if row[1]]
     return campaign.call("ODDS", *given)
@@ -95,7 +114,7 @@ def _say_chart(rows: list[list[Any]], every_result: bool) -> None:
         say(f"\nMean {_mean(sum(result * chance for result, chance in rows))}")
 
 
-def _say_comparison(rows: list[list[Any]], every_result: bool) -> None:
+def _say_comparison(rows: list[list[Any]], every_result: bool, column_is: str) -> None:
     names, means, *results = rows
     answered = [column for column in range(1, len(names)) if results[0][column] != ""]
     lines = chart_rows([(row[0], [row[column] for column in answered]) for row in results], every_result)
@@ -115,7 +134,7 @@ def _say_comparison(rows: list[list[Any]], every_result: bool) -> None:
             [name, _mean(mean), bar(max(mean, 0) / highest, _LONGEST_BAR, smooth)]
             for name, mean in averages.items()
         )
-        say_table([["Variant", "Mean"], *bars], right={1})
+        say_table([[column_is, "Mean"], *bars], right={1})
 
 
 def _say_variants(campaign: "Campaign", given: list[str], rows: list[list[Any]]) -> None:

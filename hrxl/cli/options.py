@@ -33,11 +33,15 @@ SeedOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON, for another program.")]
 WhatArgument = Annotated[
     str,
-    typer.Argument(metavar="WHAT", help="Dice such as 2d6+1, a table's name, or a function such as CRIT."),
+    typer.Argument(
+        metavar="WHAT", help="Dice such as 2d6+1, the name of a table or a rule, or a function such as CRIT."
+    ),
 ]
 FunctionArguments = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ARGUMENT]...", help='The function\'s arguments; "" leaves one out.'),
+    typer.Argument(
+        metavar="[ARGUMENT]...", help="A rule's inputs, or a function's arguments; \"\" leaves one out."
+    ),
 ]
 
 

@@ -38,6 +38,7 @@ class RolledRow(NamedTuple):
 
 #: What a name holds.
 Held = Value | Pool | RolledRow
+_STILL_OPEN = frozenset({Pool, RolledRow})
 
 
 class Scope(NamedTuple):
@@ -122,22 +123,30 @@ def _dice(term: Term | ComputedTerm, scope: Scope) -> Value:
 
 
 def _chain(chain: Chain, scope: Scope) -> Value:
-    if not chain.may_roll:
-        total = evaluate(chain.first, scope)
-        for sign, operand in chain.rest:
-            total = JOINING[sign](total, evaluate(operand, scope))
-        return total
-    if (plain := fixed(chain, scope)) is not None:
+    if chain.may_roll and (plain := fixed(chain, scope)) is not None:
         return within_a_cell(scope.dice.total(plain, scope.purpose))
-    return _joined([partial(evaluate, each, scope) for each in chain.operands], chain.signs, scope)
+    if _are_apart(chain, scope):
+        return _joined(evaluate, chain.operands, chain.signs, scope)
+    total = evaluate(chain.first, scope)
+    for sign, operand in chain.rest:
+        total = JOINING[sign](total, evaluate(operand, scope))
+    return total
 
 
-def _joined(parts: Sequence[Callable[[], Value]], signs: Sequence[str], scope: Scope) -> Value:
-    joins = [JOINING[sign] for sign in signs]
-    if any(isinstance(held, Pool | RolledRow) for held in scope.names.values()):
-        # What one part learns of a pool or a row, the next must know.
-        return DiceSource.joined(scope.dice, parts, joins)
-    return scope.dice.joined(parts, joins)
+def _joined(
+    work_out: Callable[[Expression, Scope], Value],
+    operands: Sequence[Expression],
+    signs: Sequence[str],
+    scope: Scope,
+) -> Value:
+    """The operands' values, joined by their signs, with equal outcomes merged on the way."""
+    parts = [partial(work_out, each, scope) for each in operands]
+    return scope.dice.joined(parts, [JOINING[sign] for sign in signs])
+
+
+def _are_apart(node: Chain | Operation, scope: Scope) -> bool:
+    """Whether its operands roll, each on its own. What one learns of a pool or a row, the next must know."""
+    return node.may_roll and _STILL_OPEN.isdisjoint(map(type, scope.names.values()))
 
 
 def _check_tag(tagged: Tagged, scope: Scope) -> None:
@@ -216,10 +225,8 @@ def _operation(call: Operation, scope: Scope) -> Value:
     if name not in JOINING:
         return _context(scope).call(name, [evaluate(each, scope) for each in arguments], scope.dice)
     work_out = _test if name in ("AND", "OR") else evaluate
-    if call.may_roll and arguments[1:]:
-        return _joined(
-            [partial(work_out, each, scope) for each in arguments], [name] * len(arguments[1:]), scope
-        )
+    if _are_apart(call, scope):
+        return _joined(work_out, arguments, [name] * len(arguments[1:]), scope)
     value = work_out(arguments[0], scope)
     for argument in arguments[1:]:
         value = JOINING[name](value, work_out(argument, scope))

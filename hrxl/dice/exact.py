@@ -150,9 +150,9 @@ class EveryOutcome(DiceSource):
         return self._known_odds(lambda: whole(evaluate(dice, Scope(self, "", {}))), dice)
 
     def _known_odds(self, part: Callable[[], T], known_as: Hashable) -> Odds[T]:
-        if known_as not in self._parts:
-            self._parts[known_as] = self.odds(part)
-        return self._parts[known_as]
+        if (odds := self._parts.get(known_as)) is None:
+            odds = self._parts[known_as] = self.odds(part)
+        return odds
 
     def total(self, dice: Expression, purpose: str) -> int:
         return self._ask(lambda: self._odds_of(dice))
@@ -180,6 +180,9 @@ class EveryOutcome(DiceSource):
         self._totals.budget.spend(len(totals.weights) * _CONCLUSION_COST)
         self._totals.budget.spend(len(totals.weights) * 2, totals.denominator.bit_length())
         raise _Concluded(totals.map(meaning))
+
+    def conclude_with(self, part: Callable[[], T]) -> T:
+        raise _Concluded(self.odds(part))
 
     def effort(self, steps: int) -> None:
         self._budget.spend(steps)

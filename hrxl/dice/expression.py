@@ -84,6 +84,9 @@ class Term(Node):
 
     is_fixed = may_roll = True
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # far quicker than hashing every field, which exact odds would do at each step
+
     @property
     def kept(self) -> int:
         return self.count - self.drop_lowest - self.drop_highest

@@ -74,6 +74,15 @@ def term_with(computed: ComputedTerm, numbers: Sequence[int]) -> Term:
     return replace(term, advantage=computed.advantage)
 
 
+def is_a_roll(text: str) -> bool:
+    """Whether `parse` can read it."""
+    try:
+        parse(text)
+    except Refusal:
+        return False
+    return True
+
+
 def as_dice(text: str) -> Expression | None:
     """The fixed dice that the text is, with no word beside them; None if it is anything else."""
     try:

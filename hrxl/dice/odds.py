@@ -44,6 +44,8 @@ class Odds(Generic[T]):
 def added(shares: Iterable[tuple[Mapping[T, int], int]], endless: bool) -> Odds[T]:
     """The sum of several sets of weights, each over a denominator of its own."""
     shares = list(shares)
+    if len(shares) == 1:
+        return Odds(dict(shares[0][0]), shares[0][1], endless)
     common = math.lcm(*(denominator for _, denominator in shares))
     merged: dict[T, int] = defaultdict(int)
     for weights, denominator in shares:

@@ -80,6 +80,7 @@ _BRACKETED = _token(BRACKETED)
 _SQUARE_BRACKETS = _token(r"(\[([^\[\]]*[^\[\]\s][^\[\]]*)\])")
 _ADVANTAGE = r"(?:with )?(?:(adv)(?:antage)?|dis(?:advantage)?)\b"
 _ADVANTAGE_WORD = _token(_ADVANTAGE)
+_ADVANTAGE_IN_A_PRODUCT = _token(rf"{_ADVANTAGE}(?= *[*x/])")
 _TAG_WORD = rf"(?!x|(?:and|or)\b|{_ADVANTAGE})[^\W\d_]{{2,}}\b(?! *\()"
 _TAG = _token(rf"({_TAG_WORD}(?: {_TAG_WORD})*)")
 _COMPARISON = _token(r"(<=|>=|<>|=<|=>|==|!=|≠|<|>|=)")
@@ -147,9 +148,7 @@ class Parser:
                 signs.append(sign[1])
                 operands.append(self.product())
             else:
-                return (
-                    Chain(operands[0], tuple(zip(signs, operands[1:], strict=True))) if signs else operands[0]
-                )
+                return _chain(operands, signs)
 
     def favoured(self, operands: list[Expression], advantage: int) -> list[Expression]:
         """The operands with the first of their terms rolled twice."""
@@ -159,10 +158,14 @@ class Parser:
         return self.refuse("has no dice to roll twice; put adv or dis after the dice, as in d20+5 adv")
 
     def product(self) -> Expression:
-        first, rest = self.signed(), []
-        while sign := self.take(_MULTIPLICATION):
-            rest.append(("/" if sign[1] == "/" else "*", self.signed()))
-        return Chain(first, tuple(rest)) if rest else first
+        operands, signs = [self.signed()], list[str]()
+        while True:
+            if word := self.take(_ADVANTAGE_IN_A_PRODUCT):
+                operands = self.favoured(operands, 1 if word[1] else -1)
+            if not (sign := self.take(_MULTIPLICATION)):
+                return _chain(operands, signs)
+            signs.append("/" if sign[1] == "/" else "*")
+            operands.append(self.signed())
 
     def signed(self) -> Expression:
         negative = False
@@ -285,6 +288,10 @@ class Parser:
 
     def refuse(self, reason: str) -> NoReturn:
         raise Refusal(f"{'The roll ' if self.names != 'any' else ''}{quoted(self.typed)} {reason}")
+
+
+def _chain(operands: list[Expression], signs: list[str]) -> Expression:
+    return Chain(operands[0], tuple(zip(signs, operands[1:], strict=True))) if signs else operands[0]
 
 
 def _computed_term(parts: list[str | Expression]) -> ComputedTerm:

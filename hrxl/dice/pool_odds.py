@@ -18,7 +18,7 @@ _JOINING: dict[str, Callable[[int, int], int]] = {
     "highest": max,
     "lowest": min,
 }
-_JOIN_COST = 6  # in steps, for each question
+_JOIN_COST = 10  # in steps
 
 
 class PoolOdds:
@@ -71,16 +71,26 @@ def _of_several(
     one: Odds[Answers], count: int, join: Callable[[Answers, Answers], Answers], budget: Budget
 ) -> Odds[Answers]:
     """The answers for `count` such dice, which are added one at a time."""
-    moves: dict[Answers, list[tuple[Answers, int]]] = {}
-    current, bits = one.weights, one.denominator.bit_length()
+    # Each set of answers goes by its place in `found`, since joining and hashing them is most of the work.
+    found = list(one.weights)
+    places = {answers: place for place, answers in enumerate(found)}
+    moves: list[list[tuple[int, int]]] = []
+    weights, bits = list(one.weights.values()), one.denominator.bit_length()
     for added_so_far in range(1, count):
-        budget.spend(len(current) * len(one.weights), bits * added_so_far)
-        following: dict[Answers, int] = defaultdict(int)
-        for answers, weight in current.items():
-            if answers not in moves:
-                budget.spend(len(one.weights) * _JOIN_COST)
-                moves[answers] = [(join(answers, die), share) for die, share in one.weights.items()]
-            for joined, share in moves[answers]:
-                following[joined] += weight * share
-        current = following
-    return Odds(current, one.denominator**count, one.endless)
+        budget.spend((len(found) - len(moves)) * len(one.weights) * _JOIN_COST)
+        for answers in found[len(moves) :]:
+            shares: dict[int, int] = defaultdict(int)
+            for die, share in one.weights.items():
+                joined = join(answers, die)
+                if joined not in places:
+                    places[joined] = len(found)
+                    found.append(joined)
+                shares[places[joined]] += share
+            moves.append(list(shares.items()))
+        budget.spend(len(weights) * len(one.weights) / 2, bits * added_so_far)
+        before, weights = weights, [0] * len(found)
+        for weight, move in zip(before, moves, strict=True):
+            for place, share in move:
+                weights[place] += weight * share
+    possible = {answers: weight for answers, weight in zip(found, weights, strict=True) if weight}
+    return Odds(possible, one.denominator**count, one.endless)

@@ -49,6 +49,10 @@ class DiceSource(ABC):
         """
         return self.read(dice, purpose, meaning)
 
+    def conclude_with(self, part: Callable[[], T]) -> T:
+        """`outcome_of`, for a part whose result is the rule's own. Exact odds then run the rule only once."""
+        return part()
+
     def on_table(
         self, dice: Expression, purpose: str, row_for: Callable[[int], T], modifier: Expression = 0
     ) -> T:

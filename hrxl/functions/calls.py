@@ -118,7 +118,7 @@ class BoundCall:
         if not function.rolls:
             return Odds({self.run(rules): 1}, 1)
         self._check_dice(rules)
-        return odds_in(rules, lambda dice: _settled(function.rule(rules, dice, *self.values)))
+        return odds_in(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
 
 
 def in_campaign(dice: DiceSource, rules: Rulebook) -> DiceSource:

@@ -2,13 +2,13 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from hrxl.dice.exact import shared_budget
 from hrxl.dice.expression import Chain, Expression, is_fixed
-from hrxl.dice.notation import MOST_CHARACTERS, as_sure_dice, looks_like_dice, parse
+from hrxl.dice.notation import MOST_CHARACTERS, as_sure_dice, is_a_roll, looks_like_dice, parse
 from hrxl.dice.odds import Odds
 from hrxl.dice.totals import mean_of, odds_of
 from hrxl.errors import Refusal
@@ -16,6 +16,7 @@ from hrxl.functions.arguments import Argument, Rows, as_given, text
 from hrxl.functions.calls import BoundCall, for_cells, odds_in
 from hrxl.functions.declare import DECLARED, Function, cell_function
 from hrxl.functions.results.references import RuleCall, read_reference
+from hrxl.functions.rule_functions import rule_given
 from hrxl.functions.table_functions import TOPIC
 from hrxl.names import keyboard_form, nearest, quoted
 from hrxl.tables.catalog import MY_RULES, bundled
@@ -90,12 +91,20 @@ def _in_words(result: Any, function: Function) -> str:
     return "; ".join(", ".join(map(text_of, row)) for row in rows)
 
 
-def chances(odds: Odds[Any]) -> dict[Any, float]:
-    """Each result's chance: numbers ascending, then words in the order that the dice give them."""
+def word_order(rules: Rulebook, call: BoundCall) -> list[str]:
+    """The Results of a GM's rule from the top, which is the order to list their odds in."""
+    if call.function is not DECLARED["ROLLRULE"]:
+        return []
+    return [step.words for step in rule_given(rules, call.values[0]).steps if step.words]
+
+
+def chances(odds: Odds[Any], first: Sequence[str] = ()) -> dict[Any, float]:
+    """Each result's chance: numbers ascending, the `first` words, then the rest as the dice give them."""
     if len(odds.weights) > MOST_ODDS_ROWS:
         raise Refusal(f"This has more than {MOST_ODDS_ROWS:,} results; use MEANROLL or CHANCE")
     numbers = sorted(result for result in odds.weights if not isinstance(result, str))
-    results = [*numbers, *(result for result in odds.weights if isinstance(result, str))]
+    words = (result for result in odds.weights if isinstance(result, str))
+    results = [*numbers, *dict.fromkeys([*(each for each in first if each in odds.weights), *words])]
     if len(results) == 1 and odds.chance(results[0]) == 1:
         return {results[0]: 1}
     # Dividing whole numbers rounds exactly, and is far quicker than putting long fractions in lowest terms.
@@ -122,7 +131,8 @@ def odds(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> list[list[
 
     Dice that only colour a result's words stay as notation. An endless tail is cut below 1e-12.
     """
-    return [list(pair) for pair in chances(call_for(rules, what, arguments).odds(rules)).items()]
+    call = call_for(rules, what, arguments)
+    return [list(pair) for pair in chances(call.odds(rules), word_order(rules, call)).items()]
 
 
 @cell_function(WHAT, ARGS, topic=TOPIC, gives="number", example='"CRIT","1d8+2"', is_slow=True)
@@ -167,20 +177,12 @@ def chance(rules: Rulebook, test: str) -> Fraction:
         parse(typed)  # which refuses it for its length
     signs = list(re.finditer("|".join(_COMPARISONS), typed))
     # Dice such as 2d6ro<=2 have comparisons of their own: the right one leaves dice on both sides.
-    sound = [s for s in signs if _is_a_roll(typed[: s.start()]) and _is_a_roll(typed[s.end() :])]
+    sound = [s for s in signs if is_a_roll(typed[: s.start()]) and is_a_roll(typed[s.end() :])]
     if not signs:
         raise Refusal(f"{quoted(test)} compares nothing; write it like 2d6+1>=8")
     sign = (sound or signs)[-1]
     difference = Chain(parse(typed[: sign.start()]), (("-", parse(typed[sign.end() :])),))
     return _odds_of_dice(rules, difference).map(lambda by: _COMPARISONS[sign[0]](by, 0)).chance(True)
-
-
-def _is_a_roll(text: str) -> bool:
-    try:
-        parse(text)
-    except Refusal:
-        return False
-    return True
 
 
 def _odds_of_dice(rules: Rulebook, dice: Expression) -> Odds[int]:
@@ -219,8 +221,15 @@ def compare(rules: Rulebook, what: str, *arguments: Argument) -> list[list[Any]]
                 refusals.append(refusal)
     if not answers:
         raise refusals[0] if refusals else Refusal(f"{topic} has no rows; add one")
+    return side_by_side(names, answers)
+
+
+def side_by_side(
+    names: Sequence[str], answers: Mapping[str, Odds[Any]], first: Sequence[str] = ()
+) -> list[list[Any]]:
+    """A column of odds for each name, under its mean. A name with no answer has a blank one."""
     columns = {name: chances(each) for name, each in answers.items()}
-    results = chances(Odds({result: 1 for column in columns.values() for result in column}, 1))
+    results = chances(Odds({result: 1 for column in columns.values() for result in column}, 1), first)
     return [
         ["Result", *names],
         ["Mean", *(_mean(answers[name]) if name in answers else None for name in names)],

@@ -1,6 +1,7 @@
 """The function that runs a GM's own rule."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from hrxl.dice.operations import Value
 from hrxl.dice.source import DiceSource
@@ -23,12 +24,13 @@ _MORALE = (
 
 def _gives_words(rules: Rulebook, arguments: Sequence[Argument]) -> bool:
     try:
-        return _rule_in(rules, tidy(arguments[0])).gives_words
+        return rule_given(rules, tidy(arguments[0])).gives_words
     except Exception:  # whatever stopped the call may stop this too, and must not hide its refusal
         return False
 
 
-def _rule_in(rules: Rulebook, argument: Cell | Blank | Rows) -> OwnRule:
+def rule_given(rules: Rulebook, argument: Cell | Blank | Rows) -> OwnRule:
+    """The rule that an argument names or holds."""
     if isinstance(argument, list):
         return rule_in(argument)
     return rule_called(rules, "" if isinstance(argument, Blank) else text_of(argument))
@@ -59,7 +61,9 @@ def roll_rule(rules: Rulebook, dice: DiceSource, name: Cell | Rows, inputs: Cell
     A name from Party or Monsters fills each input from the column of that name. Real dice are faces, in the
     order that the rule rolls them.
     """
-    rule = _rule_in(rules, name)
+    rule = rule_given(rules, name)
     require_sound(rule)
     state: CallState = dice.context
-    return state.run_rule(rule, read_inputs(rules, rule, inputs), outermost(dice))
+    return dice.conclude_with(
+        partial(state.run_rule, rule, read_inputs(rules, rule, inputs), outermost(dice))
+    )

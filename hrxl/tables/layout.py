@@ -30,7 +30,7 @@ _DIE_HEADING = re.compile(
     r"\s*(?P<die>.+?)\s*\)?(?:\s+(?:roll|result|total))?:?",
     re.IGNORECASE,
 )
-_DIE_LETTER = re.compile(r"d|w(?![0-35]\b)\d", re.IGNORECASE)
+_DIE_LETTER = re.compile(r"d|w(?!1\b)\d", re.IGNORECASE)
 _UNNAMED_DIE = frozenset(map(key, ("Roll", "Die", "Dice", "Die roll", "Dice roll")))
 _NOTES = re.compile(r"((my|gm|dm|gm's|dm's|side|extra|own) )?(notes?|comments?|remarks?)", re.IGNORECASE)
 _AS_WRITTEN = re.compile(r"\s*[(\[]\s*as written\s*[)\]]", re.IGNORECASE)

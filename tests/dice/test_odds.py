@@ -38,6 +38,11 @@ def by_listing(sides, total):
         ("2d4r2", [3] * 2, lambda *f: sum((1, 3, 4)[n - 1] for n in f)),
         ("2d4ro<=2", [4] * 4, lambda a, b, c, d: (a if a > 2 else c) + (b if b > 2 else d)),
         ("3d6min2max5", [6] * 3, lambda *f: sum(min(max(n, 2), 5) for n in f)),
+        ("3d6cs>=5df1", [6] * 3, lambda *f: sum(n >= 5 for n in f) - f.count(1)),
+        ("4d4kh2cs<>3", [4] * 4, lambda *f: sum(n != 3 for n in sorted(f)[2:])),
+        ("3d4cs>9", [4] * 3, lambda *f: 0),
+        ("2d4+1 adv", [4] * 4, lambda a, b, c, d: max(a + b, c + d) + 1),
+        ("d4[fire] dis+d6", [4, 4, 6], lambda a, b, c: min(a, b) + c),
         ("d4*d6-d8/d2", [4, 6, 8, 2], lambda a, b, c, d: a * b - c // d),
     ],
 )

@@ -48,6 +48,10 @@ def brute_force(rules, name, arguments):
     [
         ("homegame", 'ATTACK(15,"1d4","twice")'),
         ("realms", 'ATTACK(18,"1d4+1","x3 snipe")'),
+        ("homegame", 'ATTACK(15,"MAX(1d4-2,1)","dis")'),
+        ("spelljammer", 'CALLEDSHOT("lung",17,"adv")'),
+        ("ethshar", 'UNARMED("kick",12,"adv")'),
+        ("homegame", 'SKILLCHECK(18,1,"9 dis")'),
         ("realms", 'FUMBLE("ammo masterwork")'),
         ("homegame", 'FUMBLE("intelligent save=8")'),
         ("spelljammer", 'CRIT("effect piercing heavy x4")'),

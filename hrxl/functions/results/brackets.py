@@ -108,7 +108,7 @@ def read_bracket(rules: Rulebook, text: str, names: KnownNames, setting: str | N
 
 def has_newer_form(text: str) -> bool:
     """Whether its signs would make it something else, if no table had its name."""
-    return text in _GRAMMAR or bool(SETTING.fullmatch(text) or re.fullmatch(QUOTED, text)) or "|" in text
+    return bool(SETTING.fullmatch(text) or re.fullmatch(QUOTED, text)) or "|" in text
 
 
 def _of_names_alone(text: str, names: KnownNames) -> Calculation | None:

@@ -1,4 +1,4 @@
-"""The examples of docs/add-your-own-rule.md: new rules made by editing cells alone."""
+"""The examples of docs/variants.md: new variants made by editing cells alone."""
 
 import pytest
 
