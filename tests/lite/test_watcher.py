@@ -62,15 +62,14 @@ def test_scattered_cells_follow_an_edit(lite, tmp_path):
     assert (lite.value("Pad!A1:A3"), lite.said()) == ([["Ruby"], ["stored"], ["Ruby"]], "")
 
 
-def test_opening_a_new_campaign_recalculates_only_its_self_tests(lite, tmp_path):
+def test_opening_a_new_campaign_recalculates_only_its_self_tests_and_lists(lite, tmp_path):
     package = Package(clean_campaign(Host.EXCEL_LITE))
     package.save(path := tmp_path / "campaign.xlsx")
     calling = Counter(each.sheet for each in package.formulas() if "_xldudf_" in each.text)
     lite.open(path)
     assert lite.said() == ""
-    assert (
-        len(FUNCTIONS) <= sum(lite.bursts()) == calling["Start"] + calling["Functions"] < calling.total() / 10
-    )
+    due = calling["Start"] + calling["Functions"] + calling["Lists"]
+    assert len(FUNCTIONS) <= sum(lite.bursts()) == due < calling.total() / 10
 
 
 def test_a_workbook_with_no_record_is_recalculated_once_but_for_its_loose_rolls(lite, tmp_path):

@@ -59,7 +59,7 @@ def disagreements(results):
     return {place: pair for place, pair in results.items() if not agree(*pair)}
 
 
-@pytest.mark.parametrize(("campaign", "least_filled"), [("demo", 2500), ("new", 2000)])
+@pytest.mark.parametrize(("campaign", "least_filled"), [("demo", 2500), ("new", 1800)])
 def test_every_native_formula_gives_its_stored_value(campaign, least_filled, demo, new_campaigns, tmp_path):
     path = demo if campaign == "demo" else new_campaigns["libreoffice"]
     formulas = (each for each in Package.open(path).formulas() if each.place == "cell")

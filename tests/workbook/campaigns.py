@@ -19,6 +19,8 @@ def new_campaign():
 def answers(book, *formulas):
     """What every function's example, and these formulas, give in a campaign. None may be refused."""
     evaluator = Evaluator.over(Campaign(book), book)
-    found = {text: evaluator.evaluate(text) for text in (*(f.example for f in FUNCTIONS.values()), *formulas)}
+    # An upgrade may rename a table, which ROLLNAMES would show.
+    examples = [function.example for name, function in FUNCTIONS.items() if name != "ROLLNAMES"]
+    found = {text: evaluator.evaluate(text) for text in (*examples, *formulas)}
     assert [(text, answer.refusal) for text, answer in found.items() if answer.refusal] == []
     return {text: answer.value for text, answer in found.items()}
