@@ -8,11 +8,14 @@ from functools import cached_property
 
 from hrxl.exchange.block import Block, Line
 from hrxl.exchange.options import TableKind
+from hrxl.functions.my_rules.reading import rules_on
 from hrxl.names import listing
+from hrxl.tables.catalog import MY_RULES, TableSpec
 from hrxl.tables.cells import Cell, is_number, text_of
 from hrxl.tables.grid import Area, Grid, Position, address
-from hrxl.tables.layout import HIDDEN, SHOWN
+from hrxl.tables.layout import HIDDEN, SHOWN, is_as_written
 from hrxl.tables.merges import Merges
+from hrxl.tables.read import read_bundled
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.spans import Span
 from hrxl.tables.table import Table
@@ -27,6 +30,7 @@ class ImportedTable:
     origins: Sequence[Line]  # of each row
     columns: Sequence[int]  # each column's place in its origin
     name: str = ""
+    spec: TableSpec | None = None  # if it is known by its headings, as My rules is
 
     def summary(self) -> str:
         """Such as "d20, 12 rows, columns Result, Notes"."""
@@ -34,6 +38,23 @@ class ImportedTable:
         how = {TableKind.LOOKUP: f"look-up by {first}", TableKind.WEIGHTS: "weighted"}.get(self.kind, first)
         columns = "column" if len(others) == 1 else "columns"
         return f"{how}, {counted(len(self.rows) - 1, 'row')}, {columns} {listing(others)}"
+
+    def cells_that_roll(self) -> Iterator[tuple[int, int, str]]:
+        """Each text whose brackets or calls may be rolled, after its row and column."""
+        if self.kind is TableKind.LOOKUP and not self.spec:
+            return
+        rolled = [not is_as_written(text_of(heading)) for heading in self.rows[0]]
+        for number, row in enumerate(self.rows[1:], 1):
+            for at, cell in enumerate(row):
+                if isinstance(cell, str) and ("[[" in cell or '("' in cell) and rolled[at]:
+                    yield number, at, cell
+
+    def names_of_its_rules(self) -> set[str]:
+        """The keys of the inputs and Lets on it, if it is a sheet of rules."""
+        if not (self.spec and self.spec.name == MY_RULES):
+            return set()
+        rules = rules_on(read_bundled(self.grid(), self.spec)).values()
+        return {name for rule in rules for step in rule.steps[-1:] for name in step.known}
 
     def position(self, row: int, column: int) -> Position:
         """Where a clean cell is in the user's file. In a text file, the row is the line."""

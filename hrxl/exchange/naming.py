@@ -1,18 +1,21 @@
 """Names for imported tables that clash with nothing, and links that follow them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 
+from hrxl.dice.notation import as_dice
 from hrxl.exchange.formats.markdown import table_for_block_link
 from hrxl.exchange.imported_table import ImportedTable
-from hrxl.exchange.options import TableKind
+from hrxl.functions.results.brackets import has_newer_form
+from hrxl.functions.results.names import names_set_in
 from hrxl.names import key, match_key, matching, quoted
 from hrxl.tables.addresses import LONGEST_SHEET_NAME, sheet_name
 from hrxl.tables.catalog import SETTINGS
-from hrxl.tables.results import Link, rewrite_links, with_table
+from hrxl.tables.results import Link, rename_links, rewrite_links, tables_mentioned
 
 _LONGEST_ENDING = LONGEST_SHEET_NAME - 10  # the column's name in "Table - Column"
+_FIRST_ARGUMENT = re.compile(r'[A-Za-z]\(\s*"([^"]+)"')
 
 
 class _Directory:
@@ -50,10 +53,12 @@ def name_tables(
             table.block.guesses.append(f"{quoted(wanted, 60)} {why}, so it has this one (or give --name)")
         used.add(match_key(table.name))
     everywhere = _Directory(pair for pairs in old for pair in pairs)
+    cells = (cell for _, table in chain(*old) for _, _, cell in table.cells_that_roll() if "=" in cell)
+    names = {name for cell in cells for name in names_set_in(cell)}
     for pairs in old:
         directories = (_Directory(pairs), everywhere)
         for _, table in pairs:
-            _follow_renames(table, directories, in_book)
+            _follow_renames(table, directories, in_book, names)
 
 
 def _unused(wanted: str, used: set[str], counts: dict[str, int], as_sheet: bool) -> str:
@@ -79,25 +84,41 @@ def fitted(wanted: str) -> str:
     return whole if cuts_a_word and len(whole) > LONGEST_SHEET_NAME // 2 else name
 
 
-def _follow_renames(table: ImportedTable, directories: Sequence[_Directory], in_book: Sequence[str]) -> None:
-    """Points the table's links at the tables' new names."""
-    if table.kind is TableKind.LOOKUP:
-        return
-    notes = []
+def _follow_renames(
+    table: ImportedTable, directories: Sequence[_Directory], in_book: Sequence[str], names: Set[str]
+) -> None:
+    """Points the table's links at the tables' new names. `names` are those that the imported tables set."""
+    notes, in_quotes = [], []
+    names = names | table.names_of_its_rules()
 
-    def follow(link: Link, spelling: str) -> str:
-        if target := next(filter(None, (each.get(link.table) for each in directories)), None):
-            return with_table(link, spelling, target.name)
-        if name := table_for_block_link(link.table):  # of another note, and perhaps in the workbook already
-            return with_table(link, spelling, name)
-        if table.block.links_to_notes and not matching(link.table, in_book):
-            notes.append(link.table)
-            return link.text
-        return spelling
+    def imported(name: str) -> ImportedTable | None:
+        return next(filter(None, (each.get(name) for each in directories)), None)
 
-    for row in table.rows[1:]:
-        for at, cell in enumerate(row):
-            if isinstance(cell, str):
-                row[at] = rewrite_links(cell, follow)
+    def new_name(name: str) -> str:
+        # A block of another note is perhaps in the workbook already.
+        return target.name if (target := imported(name)) else table_for_block_link(name) or name
+
+    def is_table(name: str) -> bool:
+        return bool(imported(name) or table_for_block_link(name) or matching(name, in_book))
+
+    def words_if_a_note(link: Link, spelling: str) -> str:
+        is_a_name = link.table.casefold() in names
+        if is_a_name or has_newer_form(link.text) or tables_mentioned(spelling, is_table):
+            return spelling
+        if as_dice(link.text) is not None:
+            return spelling
+        notes.append(link.table)
+        return link.text
+
+    for row, at, cell in table.cells_that_roll():
+        if table.block.links_to_notes:
+            cell = rewrite_links(cell, words_if_a_note)
+        table.rows[row][at] = rename_links(cell, new_name, names, is_table)
+        in_quotes += [name for name in _FIRST_ARGUMENT.findall(cell) if not matching(name, [new_name(name)])]
     if notes:
         table.block.guesses.append(f"links such as {quoted(notes[0])} name no table, so they are words")
+    for name in dict.fromkeys(in_quotes):
+        table.block.guesses.append(
+            f"a function in it is given {quoted(name)}; if that means the imported table, "
+            f"change it to {quoted(new_name(name))}"
+        )

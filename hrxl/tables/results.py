@@ -5,11 +5,12 @@ link means depends on the campaign's tables and rules, so `functions.results.bra
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from hrxl.dice.expression import Expression
+from hrxl.dice.expression import Expression, Tagged, nodes
 from hrxl.dice.notation import as_dice, as_sure_dice, parse
 from hrxl.dice.parser import BRACKETED, NAME, QUOTED
 from hrxl.errors import Refusal
@@ -93,6 +94,13 @@ _RULE_BEFORE_INPUTS = re.compile(r"^[^(\[]+(?=\()")
 _DOUBLY_NESTED = re.compile(r"\[[^\[\]]*\[")
 #: Setting a name, or adding to a total: its name, its sign if it has one, and what it is set to.
 SETTING = re.compile(rf"({NAME})\s*([-+−]?)=(?![=<>])\s*(.+)", re.DOTALL)
+SETS_A_NAME = re.compile(rf"\[\[\s*({NAME})\s*([-+−]?)=(?![=<>])")
+#: What may stand between a count and its table. A group holds the word "different".
+COUNT_ENDS = re.compile(r"(?:\s+[x×*]|(?<=\d)[x×])\s+(different\s+)?|\s+(different\s+)", re.IGNORECASE)
+MOST_COUNTS_TRIED = 5
+_PLUS_OR_MINUS = re.compile(r"[-+−–]")
+_LONGEST_REFERENCE = 200  # characters before a modifier; a sheet's name has 31
+_QUOTED_OR_BRACKETED = re.compile(rf"{QUOTED}|{BRACKETED}")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -232,16 +240,108 @@ def rewrite_links(text: str, rewrite: Callable[[Link, str], str]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def with_table(link: Link, spelling: str, table: str) -> str:
-    """A link's spelling with another table's name in it. Its count, column and spaces stay as they were."""
-    inside = spelling.removeprefix("[[").lstrip()
-    start = len(spelling) - len(inside) + link.table_start
-    return spelling[:start] + table + spelling[start + len(link.table) :]
+def rename_links(
+    text: str,
+    new_name: Callable[[str], str],
+    names: Container[str] = (),
+    is_table: Callable[[str], bool] = lambda name: False,
+) -> str:
+    """The text with each table in its brackets called by its `new_name`, and all else as it was.
+
+    `new_name` gives back any text that is not a renamed table. A name that is set wins over a table, so
+    `names` are the keys of those set outside this text. "Loot+1" wins over Loot if it `is_table`.
+    """
+    if "[[" not in text:
+        return text
+    own = {found[1].casefold() for found in SETS_A_NAME.finditer(text)}
+    return _Renamer(new_name, lambda name: name in own or name in names, is_table).result(text)
 
 
-def rename_links(text: str, new_name: Callable[[str], str]) -> str:
-    """The text with the table of each link called by its `new_name`."""
-    return rewrite_links(text, lambda link, spelling: with_table(link, spelling, new_name(link.table)))
+def tables_mentioned(text: str, is_table: Callable[[str], bool]) -> list[str]:
+    """Each name in the text's brackets that `is_table`, even where the bracket as a whole is broken."""
+    found = []
+
+    def note(name: str) -> bool:
+        if answer := is_table(name):
+            found.append(name)
+        return answer
+
+    rename_links(text, str, is_table=note)
+    return found
+
+
+class _Renamer(NamedTuple):
+    """Finds the tables in brackets without a campaign, trying the forms in the order that one would."""
+
+    new_name: Callable[[str], str]
+    is_name: Callable[[str], bool]
+    is_table: Callable[[str], bool]
+
+    def result(self, text: str) -> str:
+        return rewrite_links(
+            text, lambda link, spelling: "[[" + spelling[2:].replace(link.text, self._bracket(link.text), 1)
+        )
+
+    def _bracket(self, text: str, setting: str = "") -> str:
+        """The text between [[ and ]]. The name that it is `setting` is not yet itself: gems = Gems."""
+        link = read_link(text)
+        first_word = split_column(text)[0].casefold()
+        if link is None or (first_word != setting and self.is_name(first_word)):
+            return text
+        if (renamed := self._table(text[link.table_start :])) is not None:
+            return text[: link.table_start] + renamed
+        if found := SETTING.fullmatch(text):
+            return text[: found.start(3)] + self._bracket(found[3], "" if found[2] else found[1].casefold())
+        if (options := split_outside(text, "|"))[1:]:
+            return "|".join(map(self.result, options))
+        for start in (*self._ends_of_counts(text), 0):
+            if (renamed := self._reference(text[start:])) is not None:
+                return self._inner(text[:start]) + renamed
+        return self._inner(text)
+
+    def _ends_of_counts(self, text: str) -> Iterator[int]:
+        for end in islice(COUNT_ENDS.finditer(text), MOST_COUNTS_TRIED):
+            count = text[: end.start()]
+            is_a_table = count.isidentifier() and self._reference(count) is not None
+            if _as_calculation(count) is not None and not is_a_table:
+                yield end.end()
+
+    def _reference(self, text: str) -> str | None:
+        """A table with or without a modifier; None if the text is no such thing."""
+        if self.is_name(text.casefold()):
+            return None
+        if (renamed := self._table(text)) is not None:
+            return renamed
+        for sign in reversed(list(_PLUS_OR_MINUS.finditer(text[:_LONGEST_REFERENCE], 1))):
+            table, tail = text[: sign.start()], text[sign.start() :]
+            modifier = _as_calculation(tail)
+            if modifier is None or self.is_name(split_column(table)[0].casefold()):
+                continue
+            has_a_stray_word = any(isinstance(node, Tagged) and node.in_doubt for node in nodes(modifier))
+            if not has_a_stray_word and (renamed := self._table(table)) is not None:
+                return renamed + self._inner(tail)
+        return None
+
+    def _table(self, reference: str) -> str | None:
+        """A table with or without a column; None if the text is no such thing."""
+        name = split_column(reference)[0]
+        if "[[" in reference:
+            return None
+        new = self.new_name(name)
+        return reference.replace(name, new, 1) if new != name or self.is_table(name) else None
+
+    def _inner(self, calculation: str) -> str:
+        """A calculation with the brackets inside it renamed. What is in quotes is only words."""
+        return _QUOTED_OR_BRACKETED.sub(
+            lambda found: self.result(found[0]) if found["bracketed"] else found[0], calculation
+        )
+
+
+def _as_calculation(text: str) -> Expression | None:
+    try:
+        return parse(text, "any")
+    except Refusal:
+        return None
 
 
 def spell_link(table: str, column: str | None = None, times: str = "") -> str:

@@ -44,11 +44,31 @@ def test_what_only_looks_like_a_part_is_words(text):
         ("[[Hoard[Gems]]] and [[Rare Gems]]", "[[Hoard[Gems]]] and [[Rare Gems]]"),
         ("[[1d4 x d]] and [[/r 1d6 # d]]", "[[1d4 x Dee]] and [[/r 1d6 # d]]"),
         ("[[Gems x Gems]]", "[[Gems x Gems]]"),
+        (
+            "[[Gems+2]] [[Gems[Rare] - 1d4]] [[Gems+2[Rare]]]",
+            "[[Jewels+2]] [[Jewels[Rare] - 1d4]] [[Jewels+2[Rare]]]",
+        ),
+        ("[[Gems -1 curses]]", "[[Gems -1 curses]]"),
+        ("[[3 x different Gems]] [[(n+1) x Gems+n]]", "[[3 x different Jewels]] [[(n+1) x Jewels+n]]"),
+        ("[[gem = Gems]] [[gp += 2 x Gems[Value]]]", "[[gem = Jewels]] [[gp += 2 x Jewels[Value]]]"),
+        ("[[Gems = Gems]] [[Gems]] [[Gems[Value]+1]]", "[[Gems = Jewels]] [[Gems]] [[Gems[Value]+1]]"),
+        ("[[Gems|[[Gems]]| a [[Gems+1]] ]]", "[[Gems|[[Jewels]]| a [[Jewels+1]] ]]"),
+        ('[[IF(d2=1,[[Gems]],"[[Gems]]")]]', '[[IF(d2=1,[[Jewels]],"[[Gems]]")]]'),
+        ("[[Sell([[Gems]], 2)]]", "[[Sell([[Jewels]], 2)]]"),
     ],
 )
 def test_renaming_changes_the_tables_name_and_nothing_else(before, after):
     names = {"Gems": "Jewels", "d": "Dee"}
     assert rename_links(before, lambda name: names.get(name, name)) == after
+
+
+def test_a_name_set_elsewhere_and_a_table_with_a_sign_are_not_renamed():
+    def new_name(name):
+        return "Jewels" if name.casefold() == "gems" else name
+
+    assert rename_links("[[gems]] [[gems+1]]", new_name, names={"gems"}) == "[[gems]] [[gems+1]]"
+    renamed = rename_links("[[Gems+1]] [[Gems+2]]", new_name, is_table="Gems+1".__eq__)
+    assert renamed == "[[Gems+1]] [[Jewels+2]]"
 
 
 def test_two_tables_can_swap_names():

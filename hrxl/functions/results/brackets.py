@@ -25,12 +25,18 @@ from hrxl.functions.results.references import (
     table_named,
 )
 from hrxl.names import quoted
-from hrxl.tables.results import SETTING, links_in, read_link, split_outside, without_chat_marks
+from hrxl.tables.results import (
+    COUNT_ENDS,
+    MOST_COUNTS_TRIED,
+    SETTING,
+    links_in,
+    read_link,
+    split_outside,
+    without_chat_marks,
+)
 from hrxl.tables.rulebook import Rulebook
 
-_COUNT_ENDS = re.compile(r"(?:\s+[x×*]|(?<=\d)[x×])\s+(different\s+)?|\s+(different\s+)", re.IGNORECASE)
 _GRAMMAR = ("a", "A", "an", "An", "s", "S")
-_MOST_COUNTS_TRIED = 5
 _OPENS_WITH_A_CALL = re.compile(r"\s*(\w+)\(")
 
 
@@ -149,7 +155,7 @@ def _by_its_signs(rules: Rulebook, text: str, names: KnownNames) -> Grammar | Se
 
 
 def _rolled(rules: Rulebook, text: str, names: KnownNames, on_any_sheet: bool) -> Rolled | None:
-    for end in list(_COUNT_ENDS.finditer(text))[:_MOST_COUNTS_TRIED]:
+    for end in list(COUNT_ENDS.finditer(text))[:MOST_COUNTS_TRIED]:
         count, rest = text[: end.start()], text[end.end() :]
         try:
             times = parse(count, "any")

@@ -1,18 +1,16 @@
 """The names that results set, and where a bracket finds them."""
 
-import re
 from collections import ChainMap
 from collections.abc import Iterator, MutableMapping
 from functools import cached_property, lru_cache
 
 from hrxl.dice.evaluation import Held, Scope
-from hrxl.dice.parser import NAME
 from hrxl.functions.my_rules.finding import all_rules
+from hrxl.tables.results import SETS_A_NAME
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.sheet_reads import glanced
 from hrxl.tables.table import Row
-
-_SETS_A_NAME = re.compile(rf"\[\[\s*({NAME})\s*([-+−]?)=(?![=<>])")
 
 
 class Names(ChainMap[str, Held]):
@@ -39,7 +37,7 @@ class Names(ChainMap[str, Held]):
 
 def names_set_in(text: str) -> dict[str, bool]:
     """The key of each name that the text sets, and whether it is a total."""
-    return {found[1].casefold(): bool(found[2]) for found in _SETS_A_NAME.finditer(text)}
+    return {found[1].casefold(): bool(found[2]) for found in SETS_A_NAME.finditer(text)}
 
 
 def rolled_cells(table: RollTable) -> Iterator[tuple[Row, str, str]]:
@@ -64,19 +62,33 @@ class CampaignNames:
         self._rules = rules
 
     @cached_property
-    def _totals_and_others(self) -> tuple[set[str], set[str]]:
-        found: list[tuple[str, bool]] = []
-        for table in self._rules.tables():
-            if isinstance(table, RollTable) and not self._rules.is_stand_in(table):
-                self._rules.reads.names.add(table.name)
-                found += names_set_by(table).items()
-        for rule in all_rules(self._rules):
-            found += [(key, False) for step in rule.steps[-1:] for key in step.known]
-            found += [pair for row in rule.rows for pair in names_set_in(row.text("Result")).items()]
-        return {key for key, is_total in found if is_total}, {key for key, _ in found}
+    def _setters(self) -> tuple[dict[tuple[object, bool], str], set[str]]:
+        """A sheet that sets each key, as a total or otherwise; and all that was looked through."""
+        found: dict[tuple[object, bool], str] = {}
+        reads = self._rules.reads
+        outer = reads.begin()
+        try:
+            for table in self._rules.tables():
+                if isinstance(table, RollTable) and not self._rules.is_stand_in(table):
+                    reads.names.add(table.name)
+                    found |= dict.fromkeys(names_set_by(table).items(), table.name)
+            for rule in all_rules(self._rules):
+                pairs = [(key, False) for step in rule.steps[-1:] for key in step.known]
+                pairs += [pair for row in rule.rows for pair in names_set_in(row.text("Result")).items()]
+                found |= dict.fromkeys(pairs, rule.rows[0].table.name)
+        finally:
+            looked_through = reads.end(outer)
+        return found, looked_through
 
     def __contains__(self, key: object) -> bool:
-        return key in self._totals_and_others[1]
+        return self._is_set((key, True), (key, False))
 
     def is_total(self, key: str) -> bool:
-        return key in self._totals_and_others[0]
+        return self._is_set((key, True))
+
+    def _is_set(self, *ways: tuple[object, bool]) -> bool:
+        """A yes rests on a sheet that sets the name, and a no on them all."""
+        setters, looked_through = self._setters
+        sheets = {setters[way] for way in ways if way in setters}
+        self._rules.reads.names.update(map(glanced, sheets or looked_through))
+        return bool(sheets)
