@@ -10,6 +10,7 @@ from hrxl.errors import Problem, Refusal
 from hrxl.functions import checks
 from hrxl.functions.arguments import Argument, ErrorArgument
 from hrxl.functions.calls import BoundCall, Value, for_cells
+from hrxl.functions.odds_functions import call_for
 from hrxl.names import choose
 from hrxl.registry import FUNCTIONS, Function
 from hrxl.tables.cells import CellError
@@ -44,6 +45,7 @@ class Campaign:
         overrides = {name: value for name, value in (("Preset", rules), ("Seed", seed)) if value is not None}
         self.rulebook = Rulebook(GridBook() if book is None else book, {**overrides, **(variants or {})})
         self._remembered: dict[str, Answer] = {}
+        self._is_rule: dict[str, bool] = {}
         if rules is not None:
             self.rulebook.preset  # noqa: B018 - a mistyped preset is refused now, not by some later call
 
@@ -82,6 +84,18 @@ class Campaign:
             return FreshDice().total(notation, "")
         return int(BoundCall(FUNCTIONS["ROLL"], [dice]).run(self.rulebook))
 
+    def is_rule(self, name: str) -> bool:
+        """Whether EXPLAIN takes this name for a GM's rule, whose inputs come before its roll."""
+        if name not in self._is_rule:
+            outer = self.rulebook.reads.begin()
+            try:
+                self._is_rule[name] = call_for(self.rulebook, name, []).function.name == "ROLLRULE"
+            except Refusal:
+                self._is_rule[name] = False
+            finally:
+                self.rulebook.reads.end(outer)
+        return self._is_rule[name]
+
     def problems(self) -> list[Problem]:
         return checks.problems(self.rulebook)
 
@@ -91,6 +105,7 @@ class Campaign:
     def forget(self, sheet: str | None = None) -> None:
         """Drops what was read from an edited sheet. Pass None once a sheet is added, renamed or removed."""
         self._remembered.clear()
+        self._is_rule.clear()
         self.rulebook.forget(sheet)
 
 

@@ -2,15 +2,16 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from hrxl import rules
+from hrxl.dice.automatic_labels import is_automatic_label
 from hrxl.dice.notation import as_dice
-from hrxl.functions.arguments import Parameter
+from hrxl.functions.arguments import BLANK, Parameter
 from hrxl.functions.declare import DECLARED, Function
 
-__all__ = ["FUNCTIONS", "Function", "Parameter", "Target", "target_of"]
+__all__ = ["FUNCTIONS", "Function", "IsRule", "Parameter", "Target", "no_rules", "target_of"]
 
 TOPICS = ("Dice and tables", "Combat", "Wounds", "Mass combat", "Characters", "Magic")
 _SOURCES = [
@@ -45,8 +46,20 @@ class Target(NamedTuple):
     roll: int | None  # of the roll argument; odds have none
 
 
-def target_of(name: str, arguments: Iterable[object]) -> Target:
-    """What a call runs. Only the leading `arguments` are looked at, and only those that are text."""
+#: Says whether a name is that of a GM's rule, as `Campaign.is_rule` does.
+IsRule = Callable[[str], bool]
+
+
+def no_rules(name: str) -> bool:
+    return False
+
+
+def target_of(name: str, arguments: Iterable[object], is_rule: IsRule = no_rules) -> Target:
+    """What a call runs. Only the leading `arguments` are looked at, and only text can name anything.
+
+    A GM's rule has its roll after its inputs, where a table's follows its name. If the arguments could be
+    either's, only `is_rule` can tell.
+    """
     target = _OWN_TARGETS.get(name)
     if target:
         return target
@@ -59,9 +72,18 @@ def target_of(name: str, arguments: Iterable[object]) -> Target:
             return Target(None, first, table=first, roll=None)
         if rule.strip() in FUNCTIONS:
             function, first = FUNCTIONS[rule.strip()], first + 1
-        else:  # dice or a table, which is itself the first argument
-            function = FUNCTIONS["ROLLTABLE" if as_dice(rule) is None else "ROLL"]
+        elif as_dice(rule) is not None:  # dice, a table or a GM's rule is itself the first argument
+            function = FUNCTIONS["ROLL"]
+        else:
+            function = FUNCTIONS["ROLLRULE" if rolls and _has_inputs(rule, names, is_rule) else "ROLLTABLE"]
     return _target_at(function, first, rolls)
+
+
+def _has_inputs(name: str, following: Iterator[object], is_rule: IsRule) -> bool:
+    """Whether there is a place for a rule's inputs between this name and its roll."""
+    if is_automatic_label(next(following, None)):  # it was labelled as a table, which a rule accepts
+        return False
+    return next(following, None) not in (None, BLANK, "", 0) or is_rule(name)  # a table takes nothing there
 
 
 def _target_at(function: Function, first: int, rolls: bool) -> Target:

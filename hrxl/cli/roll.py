@@ -73,7 +73,7 @@ def _roll_rule(campaign: "Campaign", words: list[str], roll: str | None) -> None
 
     given = as_call(campaign.rulebook, words)
     if roll is not None:
-        position = target_of("EXPLAIN", given).roll
+        position = target_of("EXPLAIN", given, campaign.is_rule).roll
         if position is None:
             raise Refusal(f"{given[0]} rolls no dice; leave out --roll")
         given = [*given, *[""] * (position - len(given)), roll]

@@ -15,7 +15,7 @@ from hrxl.formula.tokens import (
     splice,
     text_value,
 )
-from hrxl.registry import FUNCTIONS, Target, target_of
+from hrxl.registry import FUNCTIONS, IsRule, Target, no_rules, target_of
 
 # Excel writes _xludf. before a function that it could not find when it saved.
 _HOST_PREFIXES = ("HRXL.", "_XLDUDF_", "_XLUDF.")
@@ -120,11 +120,16 @@ def respell(formula: str, host: Host | None) -> str:
     return splice(formula, [(call.name_span, prefix + call.name) for call in find_calls(formula)])
 
 
-def call_target(call: Call) -> Target:
+def call_target(call: Call, is_rule: IsRule = no_rules) -> Target:
     """What this call runs, as far as its text in quotes can tell."""
-    return target_of(call.name, map(call.literal, range(len(call.arguments))))
+    # Of an argument that is no text in quotes, all that is known is whether it is there.
+    known = (
+        bool(call.argument(at)) if (text := call.literal(at)) is None else text
+        for at in range(len(call.arguments))
+    )
+    return target_of(call.name, known, is_rule)
 
 
-def roll_index(call: Call) -> int | None:
+def roll_index(call: Call, is_rule: IsRule = no_rules) -> int | None:
     """Which argument of this call is its roll; None if it rolls nothing."""
-    return call_target(call).roll
+    return call_target(call, is_rule).roll

@@ -1,26 +1,16 @@
 """The labels that keep a formula's rolls as they fell: finding, adding and replacing them."""
 
-import os
-import re
 from collections.abc import Iterator
 
+from hrxl.dice.automatic_labels import is_automatic_label, new_label
 from hrxl.formula.calls import Call, find_calls, roll_index
 from hrxl.formula.tokens import EXCEL, Span, splice, text_literal
-
-_AUTOMATIC_LABEL = re.compile(r"#[0-9a-f]{8}")
-
-
-def new_label() -> str:
-    return "#" + os.urandom(4).hex()
+from hrxl.registry import IsRule, no_rules
 
 
-def is_automatic_label(text: str | None) -> bool:
-    return bool(text and _AUTOMATIC_LABEL.fullmatch(text))
-
-
-def unlabelled_rolls(formula: str, separator: str = EXCEL) -> list[Call]:
+def unlabelled_rolls(formula: str, separator: str = EXCEL, is_rule: IsRule = no_rules) -> list[Call]:
     """The calls that roll afresh each time they are computed."""
-    return [call for call, index in _rolls(formula, separator) if not call.argument(index)]
+    return [call for call, index in _rolls(formula, separator, is_rule) if not call.argument(index)]
 
 
 def automatic_labels(formula: str, separator: str = EXCEL) -> list[str]:
@@ -28,10 +18,10 @@ def automatic_labels(formula: str, separator: str = EXCEL) -> list[str]:
     return [label for label in labels if label and is_automatic_label(label)]
 
 
-def add_labels(formula: str, separator: str = EXCEL) -> str:
+def add_labels(formula: str, separator: str = EXCEL, is_rule: IsRule = no_rules) -> str:
     """Give every unlabelled roll a label of its own."""
     edits = []
-    for call, index in _rolls(formula, separator):
+    for call, index in _rolls(formula, separator, is_rule):
         if call.argument(index):
             continue
         label = text_literal(new_label())
@@ -58,8 +48,8 @@ def replace_labels(formula: str, separator: str = EXCEL, renamed: dict[str, str]
     return splice(formula, edits)
 
 
-def _rolls(formula: str, separator: str) -> Iterator[tuple[Call, int]]:
+def _rolls(formula: str, separator: str, is_rule: IsRule = no_rules) -> Iterator[tuple[Call, int]]:
     for call in find_calls(formula, separator):
-        index = roll_index(call)
+        index = roll_index(call, is_rule)
         if index is not None:
             yield call, index

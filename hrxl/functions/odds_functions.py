@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from hrxl.dice.automatic_labels import is_automatic_label
 from hrxl.dice.exact import shared_budget
 from hrxl.dice.expression import Chain, Expression, is_fixed
 from hrxl.dice.notation import MOST_CHARACTERS, as_sure_dice, looks_like_dice, parse
@@ -61,6 +62,8 @@ def call_for(rules: Rulebook, what: Cell | Rows, arguments: Sequence[Argument]) 
                 raise
         else:
             if isinstance(found, RuleCall) and not found.arguments:
+                if arguments and is_automatic_label(arguments[0]):  # given before the name was a rule's
+                    arguments = [None, *arguments]
                 return BoundCall(DECLARED["ROLLRULE"], [found.rule.name, *arguments])
             return BoundCall(DECLARED["ROLLTABLE"], [name, *arguments])
     return BoundCall(DECLARED["ROLL"], [name, *arguments])

@@ -12,7 +12,8 @@ DAMAGE_TYPES = "Damage types"
 
 
 def is_damage_type(rules: Rulebook, words: str) -> bool:
-    return match_key(words) in map(match_key, rules.setting(DAMAGE_TYPES) or ())
+    with rules.reads.glancing():
+        return match_key(words) in map(match_key, rules.setting(DAMAGE_TYPES) or ())
 
 
 def require_damage_type(rules: Rulebook, words: str) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from hrxl.campaign import Campaign
 from hrxl.formula.calls import find_calls, respell
 from hrxl.formula.host import Host
 from hrxl.formula.labels import unlabelled_rolls
@@ -99,7 +100,8 @@ def suffix_for(package: Package) -> str:
 def loose_rolls(package: Package) -> list[str]:
     """The cells that show a roll which a recalculation would change."""
     formulas = (each for each in package.formulas() if each.place == "cell" and each.stored)
-    return [f"{each.sheet}!{each.cell}" for each in formulas if unlabelled_rolls(each.text)]
+    is_rule = Campaign(package.book()).is_rule
+    return [f"{each.sheet}!{each.cell}" for each in formulas if unlabelled_rolls(each.text, is_rule=is_rule)]
 
 
 def _stored_for(host: Host, formula: SavedFormula) -> SavedFormula | None:

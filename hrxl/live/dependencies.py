@@ -13,12 +13,13 @@ from hrxl.campaign import Answer, Campaign
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import BLANK, Argument
 from hrxl.functions.name_functions import ROLLABLE_NAMES, RollableNames, rollable_names
-from hrxl.names import key
-from hrxl.registry import Target, target_of
+from hrxl.names import key, match_key
+from hrxl.registry import FUNCTIONS, IsRule, Target, no_rules, target_of
 from hrxl.tables.catalog import SETTINGS, spec_for
 from hrxl.tables.cells import is_blank
 from hrxl.tables.grid import Book
 from hrxl.tables.play_sheets import PLAY_SHEETS, is_play_sheet
+from hrxl.tables.sheet_reads import GLANCED, OWN_RULE
 
 #: Past this many, a function's further questions share one record. That only makes more cells stale.
 MOST_QUESTIONS = 10_000
@@ -41,8 +42,8 @@ class Question(NamedTuple):
     is_fresh: bool | None  # whether it rolls new dice each time; None if that is not known
 
 
-def question_of(name: str, arguments: Sequence[Argument | Unknown]) -> Question:
-    target = target_of(name, arguments)
+def question_of(name: str, arguments: Sequence[Argument | Unknown], is_rule: IsRule = no_rules) -> Question:
+    target = target_of(name, arguments, is_rule)
     subject: list[str | None] = []
     for position in range(target.first + 1):
         argument = arguments[position] if position < len(arguments) and position != target.roll else None
@@ -87,11 +88,19 @@ class _QuestionSet:
 
 
 class ChangedSheets:
-    """A table's name is `in` it if that name can lead to a sheet that has changed."""
+    """A table's name is `in` it if that name can lead to a sheet that has changed.
+
+    `rules` are the keys of the GM's rules that have changed with the sheets.
+    """
 
     def __init__(
-        self, edited: Collection[str], came_or_went: Collection[str], present: Sequence[str]
+        self,
+        edited: Collection[str],
+        came_or_went: Collection[str],
+        present: Sequence[str],
+        rules: Collection[str],
     ) -> None:
+        self._rules = rules
         self._keys_that_came_or_went = {key(sheet) for sheet in came_or_went}
         self._keys_that_came_or_went |= {key(sheet) for sheet in edited if sheet not in present}
         self._edited_keys = set(map(key, edited))
@@ -102,6 +111,15 @@ class ChangedSheets:
             return True
         # Encounters and Encounter have one key, but a name that is exactly a sheet's means that sheet.
         return key(table) in self._edited_keys and _exact(table) not in self._untouched
+
+    def was_read(self, name: str) -> bool:
+        """Whether one of an answer's `tables` is a changed table or rule that it did more than glance at."""
+        if name.startswith(OWN_RULE):
+            return match_key(name.removeprefix(OWN_RULE)) in self._rules
+        return not name.startswith(GLANCED) and name in self
+
+    def was_glanced_at(self, name: str) -> bool:
+        return name.startswith(GLANCED) and name.removeprefix(GLANCED) in self
 
 
 def _exact(name: str) -> str:
@@ -166,7 +184,8 @@ class RecordingCampaign(Campaign):
         """Answers a call for the record, with no cell to show the answer."""
         answer = super().answer(name, arguments)
         if answer.tables:
-            self.record(question_of(name, arguments), answer.tables, is_refused=answer.refusal is not None)
+            question = question_of(name, arguments, self.is_rule)
+            self.record(question, answer.tables, is_refused=answer.refusal is not None)
         return answer
 
     def record(self, question: Question, tables: Iterable[str], is_refused: bool = False) -> None:
@@ -184,19 +203,30 @@ class RecordingCampaign(Campaign):
     def has_record_of(self, question: Question) -> bool:
         return question in self._tables
 
-    def edit_of(self, sheets: Collection[str], came_or_went: Collection[str] = ()) -> Edit:
+    def edit_of(
+        self, sheets: Collection[str], came_or_went: Collection[str] = (), rules: Collection[str] = ()
+    ) -> Edit:
         """What is stale now that these sheets have changed, and some have been added, renamed or removed.
 
-        The caller must have the stale cells calculated again, for their records start anew.
+        `rules` are the keys of the GM's rules that changed with them. The caller must have the stale cells
+        calculated again, for their records start anew.
         """
-        changed = ChangedSheets(sheets, came_or_went, self.rulebook.book.sheet_names())
-        read = [asked for asked, tables in self._tables.items() if any(each in changed for each in tables)]
+        changed = ChangedSheets(sheets, came_or_went, self.rulebook.book.sheet_names(), rules)
+        read = [asked for asked, tables in self._tables.items() if any(map(changed.was_read, tables))]
         listing = [asked for asked, tables in self._tables.items() if ROLLABLE_NAMES in tables]
         if listing and self._have_names_changed([*sheets, *came_or_went]):
             read += listing
         self._outdated.update(read)
-        # The refusal of a missing table suggests the sheet with the nearest name.
-        doubted = self._refused if came_or_went else ()
+        doubted = [
+            asked for asked, tables in self._tables.items() if any(map(changed.was_glanced_at, tables))
+        ]
+        if came_or_went:  # the refusal of a missing table suggests the sheet with the nearest name
+            doubted += self._refused
+        if (
+            came_or_went or rules
+        ):  # EXPLAIN("Morale",7) has its dice if that is a table, and not if it is a rule
+            explaining = [asked for asked in (*read, *doubted) if FUNCTIONS[asked.function].explains]
+            doubted += [asked._replace(is_fresh=not asked.is_fresh) for asked in explaining]
         # Settings states the format. With hrxl's other sheets, it also makes a workbook a campaign.
         shakes_all = SETTINGS in changed or any(
             spec_for(name) or name in PLAY_SHEETS for name in came_or_went

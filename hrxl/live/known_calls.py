@@ -9,7 +9,7 @@ from hrxl.formula.references import OneCell, as_reference, one_cell
 from hrxl.formula.tokens import tokens
 from hrxl.functions.arguments import BLANK, Blank
 from hrxl.live.dependencies import UNKNOWN, Question, Unknown, question_of
-from hrxl.registry import target_of
+from hrxl.registry import FUNCTIONS, IsRule, no_rules, target_of
 from hrxl.tables.cells import Cell, Uncomputed, is_blank, text_of
 from hrxl.tables.grid import Area
 from hrxl.tables.results import split_column
@@ -27,24 +27,35 @@ class KnownCall(NamedTuple):
 
     name: str
     arguments: tuple[KnownArgument, ...]
+    is_rule: IsRule
 
     @property
     def question(self) -> Question:
-        return question_of(self.name, self.arguments)
+        return question_of(self.name, self.arguments, self.is_rule)
 
     @property
     def table(self) -> str | None:
         """The name of the table that it is given, if that is known."""
-        position = target_of(self.name, self.arguments).table
-        if position is None or position >= len(self.arguments):
-            return None
-        argument = self.arguments[position]
-        return split_column(argument.strip())[0] if isinstance(argument, str) else None
+        reference = self._text_at(target_of(self.name, self.arguments, self.is_rule).table)
+        return None if reference is None else split_column(reference)[0]
+
+    @property
+    def reference(self) -> str | None:
+        """The table or the GM's rule that it is given, with any column or modifier, if that is known."""
+        target = target_of(self.name, self.arguments, self.is_rule)
+        return self._text_at(target.first if target.function is FUNCTIONS["ROLLRULE"] else target.table)
+
+    def _text_at(self, position: int | None) -> str | None:
+        argument = (
+            self.arguments[position] if position is not None and position < len(self.arguments) else None
+        )
+        return argument.strip() if isinstance(argument, str) else None
 
 
-def known_call(call: Call, read: CellReader | None = None) -> KnownCall:
+def known_call(call: Call, read: CellReader | None = None, is_rule: IsRule = no_rules) -> KnownCall:
     """Without `read`, only the constants are known."""
-    return KnownCall(call.name, tuple(_value(argument, read) for argument in _written_arguments(call)))
+    written = _written_arguments(call, roll_index(call, is_rule))
+    return KnownCall(call.name, tuple(_value(argument, read) for argument in written), is_rule)
 
 
 class _FromCell(NamedTuple):
@@ -78,11 +89,11 @@ def _value(argument: _Written, read: CellReader | None) -> KnownArgument:
 
 
 @lru_cache(maxsize=1 << 15)
-def _written_arguments(call: Call) -> list[_Written]:
-    return [_written_argument(call, index) for index in range(len(call.arguments))]
+def _written_arguments(call: Call, roll: int | None) -> list[_Written]:
+    return [_written_argument(call, index, is_roll=index == roll) for index in range(len(call.arguments))]
 
 
-def _written_argument(call: Call, index: int) -> _Written:
+def _written_argument(call: Call, index: int, is_roll: bool) -> _Written:
     written = call.argument(index)
     if not written:
         return None
@@ -90,7 +101,7 @@ def _written_argument(call: Call, index: int) -> _Written:
         return text
     if cell := one_cell(written.removesuffix(_AS_TEXT)):
         return _FromCell(cell, written.endswith(_AS_TEXT))
-    if index == roll_index(call) and (real_dice := _real_dice(written)):
+    if is_roll and (real_dice := _real_dice(written)):
         return real_dice
     is_number = [token.kind for token in tokens(written.removeprefix("-"))] == ["number"]
     return float(written) if is_number else UNKNOWN

@@ -134,7 +134,8 @@ class Session:
 
     def _steady_cells(self, sheets: Iterable[str]) -> Iterator[Place]:
         """The calls on these sheets that can be recalculated without rolling anew."""
-        return (cell.place for cell in self._calling_cells(sheets) if not cell.is_unlabelled)
+        cells = self._calling_cells(sheets)
+        return (cell.place for cell in cells if not cell.is_unlabelled(self.campaign.is_rule))
 
     def _calling_cells(self, sheets: Iterable[str]) -> Iterator[CallingCell]:
         for sheet in sheets:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hrxl.errors import Refusal
+from hrxl.live.rule_changes import WrittenRule, rules_that_differ
 from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.grid import Grid
@@ -17,6 +18,7 @@ class SheetChange(NamedTuple):
     sheet: str
     is_table: bool  # before or after. A play sheet, which changes with every entry, does not count.
     came_or_went: bool = False
+    rules: frozenset[WrittenRule] = frozenset()  # those that it held only before, or only after
 
 
 def change_between(
@@ -28,7 +30,7 @@ def change_between(
     if is_for_play:
         return SheetChange(sheet, is_table=False)
     is_table = spec_for(sheet) is not None or any(_is_table(grid) for grid in (before, after) if grid)
-    return SheetChange(sheet, is_table)
+    return SheetChange(sheet, is_table, rules=rules_that_differ(before, after))
 
 
 def _is_table(grid: Grid) -> bool:

@@ -6,23 +6,24 @@ edit is already made, as a call that does not read the edited sheet now did not 
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from hrxl.errors import MARK, Refusal
+from hrxl.errors import MARK
 from hrxl.formula.calls import Call, call_target, find_calls
 from hrxl.formula.labels import unlabelled_rolls
 from hrxl.formula.references import OneCell
 from hrxl.live.dependencies import ChangedSheets, RecordingCampaign, Unknown
 from hrxl.live.known_calls import KnownCall, known_call
+from hrxl.live.roll_reach import RollReach
+from hrxl.live.rule_changes import changed_rules
 from hrxl.live.sheet_changes import SheetChange
 from hrxl.live.steps import Place
 from hrxl.names import key
+from hrxl.registry import IsRule
 from hrxl.tables.catalog import SETTINGS
 from hrxl.tables.cells import Cell, CellError, Uncomputed
 from hrxl.tables.grid import Grid
-from hrxl.tables.results import links_in
 
 
 class CallingCell(NamedTuple):
@@ -31,10 +32,9 @@ class CallingCell(NamedTuple):
     place: Place
     formula: str
 
-    @property
-    def is_unlabelled(self) -> bool:
+    def is_unlabelled(self, is_rule: IsRule) -> bool:
         """Whether calculating it again would roll it again."""
-        return bool(unlabelled_rolls(self.formula))
+        return bool(unlabelled_rolls(self.formula, is_rule=is_rule))
 
 
 class StaleCells:
@@ -54,7 +54,8 @@ class StaleCells:
         cells = list(cells)
         unforeseeable = self._rehearse(cells) if any(change.is_table for change in changes) else set()
         sheets = [change.sheet for change in changes]
-        edit = self._campaign.edit_of(sheets, [change.sheet for change in changes if change.came_or_went])
+        came_or_went = [change.sheet for change in changes if change.came_or_went]
+        edit = self._campaign.edit_of(sheets, came_or_went, changed_rules(change.rules for change in changes))
         stale = []
         for cell in cells:
             calls = [call for call in find_calls(cell.formula) if edit.concerns(call.name)]
@@ -77,10 +78,14 @@ class StaleCells:
     def _has_a_roll_to_lose(self, cell: CallingCell) -> bool:
         sheet, position = cell.place
         shown = self._value(sheet, OneCell(None, position))
-        return cell.is_unlabelled and not isinstance(shown, CellError) and MARK not in str(shown)
+        return (
+            cell.is_unlabelled(self._campaign.is_rule)
+            and not isinstance(shown, CellError)
+            and MARK not in str(shown)
+        )
 
     def _known(self, cell: CallingCell, call: Call) -> KnownCall:
-        return known_call(call, lambda other: self._value(cell.place[0], other))
+        return known_call(call, lambda other: self._value(cell.place[0], other), self._campaign.is_rule)
 
     def _value(self, home: str, cell: OneCell) -> Cell:
         grid = self._grid_of(cell.sheet or home)
@@ -97,35 +102,27 @@ class StaleCells:
             for call in {call for each in calls.values() for call in each}
             if not (call.question.is_fresh and self._campaign.has_record_of(call.question))
         ]
-        links_of = cache(self._links_of)
-        unforeseeable = {call for call in unseen if not self._rehearse_call(call, links_of)}
+        reach = RollReach(self._campaign)
+        unforeseeable = {call for call in unseen if not self._rehearse_call(call, reach)}
         return {cell for cell in new if not unforeseeable.isdisjoint(calls[cell])}
 
-    def _rehearse_call(self, call: KnownCall, links_of: Callable[[str], set[str]]) -> bool:
-        """Records what a call reads, as far as that can be known. Gives whether that is all of it."""
+    def _rehearse_call(self, call: KnownCall, reach: RollReach) -> bool:
+        """Records what a call reads, as far as that can be known. Gives whether no more need be done."""
         arguments = [argument for argument in call.arguments if not isinstance(argument, Unknown)]
+        is_fresh = bool(call.question.is_fresh)  # such a roll is not to be rolled again on suspicion
         if len(arguments) == len(call.arguments):
             tables = set(self._campaign.rehearse(call.name, arguments).tables)
-            if not call.question.is_fresh:
+            if not is_fresh:
                 return True
-        elif call.table is not None and key(call.table) != key(SETTINGS):  # a setting may lead to any table
-            tables = {call.table}
+        elif call.reference is not None and key(call.table or "") != key(SETTINGS):  # which leads anywhere
+            tables = reach.named_by(call.reference)
         else:
-            return bool(call.question.is_fresh)  # which is not to be rolled again on suspicion
+            return is_fresh
         # The cell's own dice are not known, and may have landed on any row.
-        while linked := {name for table in tables for name in links_of(table)} - tables:
-            tables |= linked
-        if tables:
-            self._campaign.record(call.question, tables)
-        return True
-
-    def _links_of(self, name: str) -> set[str]:
-        """The tables that a table's cells roll on. A call can pick any column, even its notes."""
-        with suppress(Refusal):
-            table = self._campaign.rulebook.roll_table(name)
-            results = (row.text(heading) for row in table.rows for heading in table.headings)
-            return {link.table for result in results for link in links_in(result)}
-        return set()
+        reached = reach.beyond(tables, [each for each in arguments if isinstance(each, str)])
+        if reached.names and (reached.is_whole or is_fresh):
+            self._campaign.record(call.question, reached.names)
+        return reached.is_whole or is_fresh
 
 
 @lru_cache(maxsize=1 << 15)

@@ -13,7 +13,7 @@ from hrxl.tables.catalog import MODULES, PRESETS, SETTINGS
 from hrxl.tables.grid import Book
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.roll_table import RollTable
-from hrxl.tables.sheet_reads import SheetReads
+from hrxl.tables.sheet_reads import SheetReads, glanced
 from hrxl.tables.store import FORMAT_SETTING, TableStore, bundled_table
 from hrxl.tables.table import Row, Table
 
@@ -102,10 +102,11 @@ class Rulebook:
         A sheet is read only when it is reached, so stop at the first that will do.
         """
         spec = catalog.bundled()[name]
-        self.reads.names.add(name)
+        self.reads.names.add(glanced(name))
         for sheet in self._store.sheets_that_may_be(spec, only_by_name):
-            self.reads.names.add(sheet)
-            if table := self._store.table_headed_as(spec, sheet):
+            table = self._store.table_headed_as(spec, sheet)
+            self.reads.names.add(sheet if table else glanced(sheet))
+            if table:
                 yield table
 
     def survey(self) -> tuple[list[Table], list[Refusal]]:

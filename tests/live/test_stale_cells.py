@@ -11,6 +11,7 @@ from hrxl.live.session import Session
 from hrxl.live.steps import Step
 from hrxl.registry import FUNCTIONS
 from hrxl.tables.addresses import area
+from hrxl.tables.catalog import bundled
 from hrxl.tables.grid import Grid
 from tests.campaigns import Sheets, ask, parse_call
 
@@ -20,14 +21,46 @@ OWN_TABLES = {
     "Purse": [("d2", "Result"), (1, "One [[Gems]]"), (2, "Two [[Gems]]")],
     "Weapons": [("Weapon", "Damage"), ("Axe", "1d8")],
 }
+RULE_HEADINGS = ("Rule", "Inputs", "Let", "When", "Result")
+#: Each rare branch leads to something that no other does.
+RULE_SHEETS = {
+    "My rules": [
+        RULE_HEADINGS,
+        ("Nerve", "grit", None, "2d6 <= grit", "Stands"),
+        (None, None, None, None, "Runs"),
+        ("Search", "luck=0", "find = d1000+luck", "find >= 1000", "[[Relics+1]]"),
+        (None, None, None, "find = 999", "[[Nerve(6)]]"),
+        (None, None, None, "find = 998", 'RULE("Weapons","Axe")'),
+        (None, None, None, None, "Dust"),
+    ],
+    "Monsters": [
+        ("Name", "AC", "HP", "Initiative", "Attack", "Damage", "Traits", "XP", "Grit"),
+        ("Kobold", 13, "1d4", 0, 1, "1d4", None, 5, 6),
+    ],
+    "Party": [
+        (*(column.heading for column in bundled()["Party"].columns), "Grit"),
+        ("Wren", *[None] * 14, 9),
+    ],
+    "Relics": [("d2", "Result"), (1, "A bell"), (2, "A key")],
+    "Spoils": [("d2", "Result"), (1, "[[gp += 2d4]] coins"), (2, "[[gp += 1d6]] bits")],
+    "Omens": [("d2", "Result"), (1, "1d4 crows"), (2, "2d4 owls")],
+    "Vault": [
+        ("d1000", "Result"),
+        ("1-996", "Worth [[gp]]"),
+        (997, "[[Spoils]], so [[gp]]"),
+        (998, "[[it = Relics]] and [[it]]"),
+        (999, "[[lint|[[2 x different Gems]]]]"),
+        (1000, "[[Search(1000)]]"),
+    ],
+}
 
 
 class Excel:
     """Pad holds the formulas, with their stored values. Only Excel can work out T(x), which is x."""
 
-    def __init__(self, *formulas):
+    def __init__(self, *formulas, sheets=OWN_TABLES):
         self.tables = Sheets()
-        for name, rows in OWN_TABLES.items():
+        for name, rows in sheets.items():
             self.tables.add_sheet(name, *rows)
         self.pad = list(formulas)
         self.shown = self.right_answers()
@@ -91,12 +124,25 @@ STEADY += [
     'FUMBLE("ammo","x")',
     'EXPLAIN("FUMBLE","melee",3)',
 ]
+OF_RULES = [
+    *(f'ROLLRULE("Nerve",{inputs},"x")' for inputs in (7, '"Kobold"', '"Wren"', '"Nobody"')),
+    *(f'EXPLAIN("Search",,"{dice}")' for dice in ("1000 1", "999 3 3", "998", "5")),
+    *(f'ROLLTABLE("Vault","{dice}")' for dice in ("1", "997 1 2 2", "998 1", "999 2 1 2", "1000 5 1")),
+    *(f'CHECKTABLE("{table}")' for table in RULE_SHEETS),
+    'EXPLAIN("Nerve","Kobold",T("x")&"")',
+    'ROLLTABLE("Vault",T("1000 5 1")&"")',
+    'ROLLTABLE("Vault",T("999 2 1 2")&"")',
+    'ROLLTABLE("Relics+1",T("1")&"")',
+    'ROLLTABLE("Omens",T("x")&"")',
+    'ODDS("Nerve","Wren")',
+    'ROLL("[[Spoils]]+1d6 fire","x")',
+    'ROLLRULE("Nerf",7,"x")',
+]
 
 
-def _edit_at_random(tables, chance):
+def _edit_at_random(tables, chance, often):
     """Changes a cell, deletes a row, or renames or removes a sheet. Gives the sheets that were typed on."""
-    often = ["Settings", "Presets", "Melee fumbles", *OWN_TABLES]
-    sheet = chance.choice([name for name in tables.rows if name in often or chance.random() < 0.3])
+    sheet = chance.choice([name for name in tables.rows if name in often or chance.random() < 0.1])
     rows, kind = tables.rows[sheet], chance.random()
     if kind < 0.15:
         del tables.rows[sheet]
@@ -110,24 +156,31 @@ def _edit_at_random(tables, chance):
     else:
         column = chance.randrange(len(rows[0]))
         cells = [row for row in rows if column < len(row)]
-        values = [row[column] for row in cells] + [None, 7, "[[Gems]]", "[[Loot]]"]
+        values = [row[column] for row in cells] + [None, 7, "[[Gems]]", "[[Loot]]", "Nerf", "[[Nerve(3)]]"]
         for row in chance.sample(cells, chance.choice([1, len(cells) // 2 + 1])):
             row[column] = chance.choice(values)
     return [sheet]
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_after_any_edit_every_cell_shows_what_a_fresh_calculation_would(seed):
+@pytest.mark.parametrize(
+    "formulas, sheets, edits",
+    [(STEADY, OWN_TABLES, 10), (OF_RULES, OWN_TABLES | RULE_SHEETS, 20)],
+    ids=["tables", "rules"],
+)
+def test_after_any_edit_every_cell_shows_what_a_fresh_calculation_would(formulas, sheets, edits, seed):
     chance = random.Random(seed)
-    excel = Excel(*(_hiding_its_first_text(each) if chance.random() < 0.3 else each for each in STEADY))
-    assert not any(map(unlabelled_rolls, STEADY))
+    pad = [_hiding_its_first_text(each) if chance.random() < 0.3 else each for each in formulas]
+    excel = Excel(*pad, sheets=sheets)
+    assert not any(unlabelled_rolls(each, is_rule=excel.session.campaign.is_rule) for each in formulas)
+    often = ["Settings", "Presets", "Melee fumbles", *sheets]
     changes = 0
-    for _ in range(10):
+    for _ in range(edits):
         if chance.random() < 0.3:
             excel.reopen()
-        excel.calculate(chance.randrange(len(STEADY)))
+        excel.calculate(chance.randrange(len(formulas)))
         before = list(excel.shown)
-        excel.edited(*_edit_at_random(excel.tables, chance))
+        excel.edited(*_edit_at_random(excel.tables, chance, often))
         assert dict(zip(excel.pad, excel.shown, strict=True)) == dict(
             zip(excel.pad, excel.right_answers(), strict=True)
         )
@@ -151,7 +204,7 @@ def test_a_call_that_only_excel_can_work_out_is_recalculated_once_unless_that_wo
 
 
 def test_a_stored_roll_follows_every_table_that_its_dice_may_have_led_to():
-    assert Excel('ROLLTABLE("Loot")', 'ROLLTABLE("Weapons")').reword("Gems") == ['ROLLTABLE("Loot")']
+    assert Excel('ROLLTABLE("Loot")', 'ROLLTABLE("Ammo fumbles")').reword("Gems") == ['ROLLTABLE("Loot")']
 
 
 def test_a_roll_follows_a_linked_table_only_once_its_dice_have_led_there():
@@ -262,6 +315,64 @@ def test_a_stored_roll_follows_the_table_that_another_cell_names():
     excel.reopen()
     excel.tables.rows["Purse"][1][1] = "Lint"
     assert [step.cells for step in excel.session.changed(["Purse"])] == ["A1"]
+
+
+def _with_rules(*formulas, called=False):
+    excel = Excel(*formulas, sheets=OWN_TABLES | RULE_SHEETS)
+    for row in range(len(formulas) if called else 0):
+        excel.calculate(row)
+    return excel
+
+
+@pytest.mark.parametrize("formula", ['ROLLRULE("Search")', 'EXPLAIN("Search",0)', 'ROLLTABLE("Vault")'])
+@pytest.mark.parametrize("sheet", ["Relics", "Weapons"])
+def test_a_stored_roll_follows_what_any_row_of_a_rule_may_have_led_to(formula, sheet):
+    assert _with_rules(formula).reword(sheet) == [formula]
+
+
+def test_a_stored_roll_follows_the_tables_within_choices_and_calculations():
+    formulas = ['ROLLTABLE("Vault")', 'ROLL("IF(d1000=1,[[Gems]],0)")']
+    assert _with_rules(*formulas, 'ROLLRULE("Search")').reword("Gems") == formulas
+
+
+@pytest.mark.parametrize("called", [True, False])
+def test_an_unlabelled_roll_follows_its_own_rule_and_no_other(called):
+    excel = _with_rules('ROLLRULE("Nerve",7)', 'EXPLAIN("Nerve",7)', 'ROLLTABLE("Gems")', called=called)
+    rules = excel.tables.rows["My rules"]
+    rules[-1][4] = "Cobwebs"
+    rules.insert(1, ["Dash", None, None, None, "3d6"])
+    assert excel.edited("My rules") == []
+    excel.tables.rows["Our rules"] = excel.tables.rows.pop("My rules")
+    assert excel.edited() == []
+    rules[2][4] = "Holds"
+    assert excel.edited("Our rules") == excel.pad[:2]
+
+
+@pytest.mark.parametrize("called", [True, False])
+def test_no_unlabelled_roll_is_lost_to_a_sheet_that_was_only_looked_through(called):
+    rolls = ['ROLLRULE("Nerve","Kobold")', 'EXPLAIN("Nerve",7)', 'ROLLTABLE("Vault")', 'ROLLTABLE("Omens")']
+    excel = _with_rules(*rolls, 'ROLL("1d6 fire")')
+    for name in ("My rules", "Monsters"):
+        excel.tables.rows[f"Our {name}"] = excel.tables.rows.pop(name)
+    excel.reopen()
+    for row in range(5 if called else 0):
+        excel.calculate(row)
+    assert excel.reword("Loot") == excel.reword("Purse") == excel.edited("Pad") == []
+    excel.tables.setting("Campaign name", "Another")
+    assert excel.edited("Settings") == []
+    excel.tables.rows["Our Monsters"][1][-1] = 12
+    assert excel.edited("Our Monsters") == rolls[:1]
+
+
+@pytest.mark.parametrize("called", [True, False])
+def test_a_call_follows_a_rule_that_is_written_later_and_then_removed(called):
+    excel = _with_rules('EXPLAIN("Dash",4)', 'EXPLAIN("Dash",4,"x")', 'ROLLRULE("Dash",4)', called=called)
+    excel.tables.rows["My rules"].append(["Dash", "pace", None, None, "pace*2"])
+    excel.edited("My rules")
+    assert [str(value)[-1] for value in excel.shown] == ["8"] * 3
+    excel.tables.rows["My rules"].pop()
+    excel.edited("My rules")
+    assert all("There is no" in value for value in excel.shown)
 
 
 TABLE_NAMES = 'ROLLNAMES("tables")'

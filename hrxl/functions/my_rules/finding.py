@@ -11,6 +11,7 @@ from hrxl.tables.cells import Cell
 from hrxl.tables.grid import Grid
 from hrxl.tables.read import read_table
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.sheet_reads import OWN_RULE, glanced
 from hrxl.tables.steps_table import StepsTable
 
 _HEADINGS = "the headings Rule, Inputs, Let, When and Result"
@@ -34,9 +35,10 @@ def find_rule(rules: Rulebook, name: str, only_by_name: bool = False) -> OwnRule
                 break
     finally:
         looked_at = reads.end(outer)
+    outer.add(OWN_RULE + name)
     # A look that finds nothing is made for every bundled table, whose rolls must not all rest on My rules.
     if found or not only_by_name:
-        outer |= looked_at
+        outer.update(map(glanced, looked_at))
     return found
 
 

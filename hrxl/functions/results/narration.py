@@ -16,7 +16,7 @@ DICE_IN_RESULTS = "Dice in results"
 
 _COUNT = re.compile(r"(?<![\w+−.,-])\d+(?:[.,]\d+)*(?![\w%])")  # not the 1 of "+1 arrow"
 _FIRST_WORD = re.compile(r"\w[\w,]*")
-_SAID_WITH_A_VOWEL = re.compile(
+SAID_WITH_A_VOWEL = re.compile(
     r"(?:8|1[18](?:,?\d{3})*(?![\d,])|hour|heir|hono|honest|[aefhilmnorsx]$"
     r"|(?!e[uw]|onc?e\b|oneness|oui|u[bfkrstv][aeiou]|u$|uni(?![dmn])|unani)[aeiou])"
 )
@@ -69,7 +69,8 @@ def with_its_dice(notation: str, total: Value, state: CallState) -> Value:
 
 
 def shows_dice(state: CallState) -> bool:
-    return bool(state.rules.setting(DICE_IN_RESULTS) == "shown")
+    with state.rules.reads.glancing():
+        return bool(state.rules.setting(DICE_IN_RESULTS) == "shown")
 
 
 def _piece(part: Part, scope: Scope, again: Callable[[Again], str] | None) -> Value | Grammar:
@@ -111,4 +112,4 @@ def starts_with_a_vowel(words: str) -> bool:
     first = _FIRST_WORD.search(
         unicodedata.normalize("NFD", words).lower().replace("æ", "a").replace("œ", "e")
     )
-    return bool(first and _SAID_WITH_A_VOWEL.match(first[0].rstrip(",")))
+    return bool(first and SAID_WITH_A_VOWEL.match(first[0].rstrip(",")))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from hrxl.campaign import Campaign
 from hrxl.errors import Problem
 from hrxl.formula.labels import add_labels, unlabelled_rolls
 from hrxl.hosts.headless.calculation import Calculation
@@ -10,6 +11,7 @@ from hrxl.hosts.headless.calculation_pass import CalculationOptions
 from hrxl.hosts.headless.jobs import Fate, Job, Outcome
 from hrxl.hosts.headless.operands import Value, cells_of
 from hrxl.hosts.headless.saved_workbook import SavedWorkbook
+from hrxl.registry import IsRule
 from hrxl.tables.cells import CellError
 from hrxl.tables.grid import Area
 from hrxl.tables.rulebook import Rulebook
@@ -53,7 +55,8 @@ def compute(package: Package, reroll: bool = False, everything: bool = False) ->
     """Labels new rolls, and stores the values that are due. With `reroll`, every unlabelled roll is new."""
     source = _source_of(package)
     report = CalcReport()
-    obstacles = _label_rolls(package, _new_rolls(source.jobs(), reroll), report)
+    is_rule = Campaign(source.book).is_rule
+    obstacles = _label_rolls(package, _new_rolls(source.jobs(), is_rule, reroll), is_rule, report)
     options = CalculationOptions(
         is_for_storing=True, everything=everything, keeps_rolls=not reroll, obstacles=obstacles
     )
@@ -70,7 +73,8 @@ def compute_after_edit(package: Package, edited: Mapping[str, Sequence[Area]]) -
     Gives the formulas whose values were taken away.
     """
     source = _source_of(package)
-    unrolled = dict.fromkeys(_new_rolls(source.jobs(), reroll=False), "its roll has no label")
+    new_rolls = _new_rolls(source.jobs(), Campaign(source.book).is_rule, reroll=False)
+    unrolled = dict.fromkeys(new_rolls, "its roll has no label")
     options = CalculationOptions(
         is_for_storing=True, keeps_uncomputable_calls=True, edited=edited, obstacles=unrolled
     )
@@ -96,23 +100,27 @@ def _store(package: Package, outcomes: Mapping[Job, Outcome]) -> None:
         package.store_values(sheet, cells)
 
 
-def _new_rolls(jobs: Iterable[Job], reroll: bool) -> list[Job]:
+def _new_rolls(jobs: Iterable[Job], is_rule: IsRule, reroll: bool) -> list[Job]:
     return [
         job
         for job in jobs
-        if (reroll or not job.has_result) and job.calls_hrxl and unlabelled_rolls(job.formula)
+        if (reroll or not job.has_result)
+        and job.calls_hrxl
+        and unlabelled_rolls(job.formula, is_rule=is_rule)
     ]
 
 
-def _label_rolls(package: Package, jobs: Iterable[Job], report: CalcReport) -> dict[Job, str]:
+def _label_rolls(
+    package: Package, jobs: Iterable[Job], is_rule: IsRule, report: CalcReport
+) -> dict[Job, str]:
     """Labels these formulas' rolls. Gives those that have no room for their labels, and why."""
     obstacles, labelled = {}, {}
     for job in jobs:
-        formula = add_labels(job.formula)
+        formula = add_labels(job.formula, is_rule=is_rule)
         if excess := excess_added(job.formula, formula):
             obstacles[job] = f"labels would give it {excess}; {REMEDY}"
             continue
-        report.labelled += len(unlabelled_rolls(job.formula))
+        report.labelled += len(unlabelled_rolls(job.formula, is_rule=is_rule))
         labelled[job.sheet, job.cell] = job.formula = formula
     if labelled:
         package.rewrite_formulas(

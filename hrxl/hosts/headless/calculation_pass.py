@@ -151,7 +151,9 @@ class CalculationPass:
         """Decides whether a formula that cannot be computed may keep its stored value."""
         options = self._options
         met_a_roll_to_keep = options.keeps_rolls and calls.rolled_afresh
-        if job.has_result and (unlabelled_rolls(job.formula) or met_a_roll_to_keep):
+        if job.has_result and (
+            met_a_roll_to_keep or unlabelled_rolls(job.formula, is_rule=self._campaign.is_rule)
+        ):
             return Outcome(Fate.KEPT_ROLL, job.stored, obstacle=options.obstacles.get(job))
         calls_hrxl = job.calls_hrxl or bool(calls.count)
         if not job.is_stored or (calls_hrxl and not options.keeps_uncomputable_calls):

@@ -58,7 +58,7 @@ class HrxlCalls:
 
     def _label_roll(self, function: str, arguments: list[Any]) -> None:
         """Notes a roll that has no label, and gives it this formula's."""
-        roll = target_of(function, arguments).roll
+        roll = target_of(function, arguments, self._campaign.is_rule).roll
         if roll is None:
             return
         arguments += [None] * (roll + 1 - len(arguments))

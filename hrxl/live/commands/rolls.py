@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from hrxl.dice.automatic_labels import new_label
 from hrxl.errors import Refusal
 from hrxl.formula.calls import find_calls, roll_index
-from hrxl.formula.labels import automatic_labels, new_label, replace_labels, unlabelled_rolls
+from hrxl.formula.labels import automatic_labels, replace_labels, unlabelled_rolls
 from hrxl.live.context import Context
 from hrxl.live.declare import command
 from hrxl.live.session import is_fault
@@ -58,7 +59,11 @@ def _next_rolls(context: Context, strips: Iterable[Strip]) -> list[Step]:
 
 
 def _has_dice_of_its_own(context: Context, formula: str) -> bool:
-    return bool(automatic_labels(formula, context.separator) or unlabelled_rolls(formula, context.separator))
+    return bool(automatic_labels(formula, context.separator)) or _is_unlabelled(context, formula)
+
+
+def _is_unlabelled(context: Context, formula: str) -> bool:
+    return bool(unlabelled_rolls(formula, context.separator, context.book.campaign.is_rule))
 
 
 def _new_dice(context: Context, rolls: Mapping[Position, str]) -> list[Step]:
@@ -82,7 +87,7 @@ def _new_dice(context: Context, rolls: Mapping[Position, str]) -> list[Step]:
     steps += recalculations(
         place
         for place, formula in selected.items()
-        if place not in new_labels and unlabelled_rolls(formula, separator)
+        if place not in new_labels and _is_unlabelled(context, formula)
     )
     return steps
 

@@ -12,7 +12,7 @@ from hrxl.errors import MARK, Refusal
 from hrxl.formula.calls import Call
 from hrxl.hosts.libreoffice.runtime import notices
 from hrxl.hosts.libreoffice.runtime.answers import Answers
-from hrxl.hosts.libreoffice.runtime.entry import Label, finish_entry, labels_in
+from hrxl.hosts.libreoffice.runtime.entry import Label, finish_entry, finished, labels_in
 from hrxl.hosts.libreoffice.runtime.formulas import Formula, SheetFormulas
 from hrxl.hosts.libreoffice.runtime.live_book import LiveBook
 from hrxl.hosts.libreoffice.runtime.office import Listener, Uno, area_of, soon, unpainted, unrecorded
@@ -20,6 +20,7 @@ from hrxl.hosts.libreoffice.runtime.reasons import Reasons
 from hrxl.hosts.libreoffice.runtime.watched_sheets import WatchedSheets
 from hrxl.live.dependencies import Edit
 from hrxl.live.known_calls import known_call
+from hrxl.live.rule_changes import changed_rules, rules_that_differ
 from hrxl.tables.grid import Position
 from hrxl.wording import counted
 
@@ -91,7 +92,7 @@ class Document:
         """Respells the formulas that Calc cannot compute as they came."""
         sheets = self._sheets.values()
         broken = [(sheet, at) for sheet in sheets for at, each in sheet.cells.items() if each.needs_repair]
-        if count := sum(sheet.cells[at].is_unlabelled for sheet, at in broken):
+        if count := sum(sheet.cells[at].is_unlabelled(self.answers.is_rule) for sheet, at in broken):
             notices.WAITING[self.model.getURL()] = (
                 f"{MARK} {counted(count, 'roll')} from Excel had no label, and rolled again. To keep the "
                 "old results, close this without saving and use Keep rolls in Excel."
@@ -244,13 +245,43 @@ class Document:
     def _refresh(self, touched: set[str], edits: list[Edit]) -> None:
         """Enters the stale formulas again, and then those that read a table which changed with them."""
         for _ in range(_MOST_ROUNDS):
+            before = dict(self._book.grids)
             if changed := self._read_again(touched):
-                edits.append(self.answers.forget(changed))
+                rules = changed_rules(
+                    rules_that_differ(before[name], self._book.grids[name]) for name in changed
+                )
+                edits.append(self.answers.forget(changed, rules=rules))
             if not any(edits):
                 return
-            self._recompute(partial(_stale_calls, edits))
+            stale_calls = partial(self._stale_calls, edits)
+            self._label_new_rules(stale_calls)
+            self._recompute(stale_calls)
             touched, edits = set(self._book.computed), []
         self._read_again(touched)  # so that the events of our own edits find nothing new
+
+    def _stale_calls(self, edits: list[Edit], formula: Formula) -> list[Call]:
+        """A formula's calls whose answers these edits may have changed."""
+        is_rule = self.answers.is_rule
+        return [
+            call
+            for call in formula.calls
+            for edit in edits
+            if edit.concerns(call.name) and edit.may_change(known_call(call, is_rule=is_rule).question)
+        ]
+
+    def _label_new_rules(self, wanted: Callable[[Formula], list[Call]]) -> None:
+        """Labels each EXPLAIN("Morale";7) that was refused, and has now turned out to be a rule's roll."""
+        is_rule = self.answers.is_rule
+
+        def unlabelled(formula: Formula) -> list[Call]:
+            return wanted(formula) if formula.may_explain_a_rule and formula.is_unlabelled(is_rule) else []
+
+        for sheet in map(self._sheets.scanned, self._sheets):
+            if refused := list(filter(sheet.shows_a_fault, sheet.reaching(unlabelled))):
+                with unrecorded(self.model):
+                    for at in refused:
+                        sheet.write(at, finished(sheet.text(at), is_rule))
+                sheet.scan()
 
     def _read_again(self, touched: set[str]) -> list[str]:
         """Gives the sheets that turn out to differ."""
@@ -258,10 +289,13 @@ class Document:
 
     def _recompute(self, wanted: Callable[[Formula], list[Call]]) -> list[FormulaCell]:
         """Enters again each formula that makes a wanted call. An unlabelled roll is left as it fell."""
+        is_rule = self.answers.is_rule
         places = [
             (sheet, at)
             for sheet in map(self._sheets.scanned, self._sheets)
-            for at in sheet.reaching(lambda formula: [] if formula.is_unlabelled else wanted(formula))
+            for at in sheet.reaching(
+                lambda formula: [] if formula.is_unlabelled(is_rule) else wanted(formula)
+            )
         ]
         self._enter_again(places)
         return places
@@ -289,12 +323,3 @@ class Document:
                     self._reasons.show(self._sheets.scanned(self._active_sheet()), chosen)
         finally:
             self.answers.last_error, self._is_look_due = None, False
-
-
-def _stale_calls(edits: list[Edit], formula: Formula) -> list[Call]:
-    """A formula's calls whose answers these edits may have changed."""
-    return [
-        call
-        for call in formula.calls
-        if any(edit.concerns(call.name) and edit.may_change(known_call(call).question) for edit in edits)
-    ]

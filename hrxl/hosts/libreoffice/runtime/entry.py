@@ -7,14 +7,16 @@ from com.sun.star.lang import Locale
 from com.sun.star.sheet.CellFlags import DATETIME, FORMULA, STRING, VALUE
 from com.sun.star.util.NumberFormat import LOGICAL
 
+from hrxl.dice.automatic_labels import new_label
 from hrxl.errors import Refusal
 from hrxl.formula.calls import Call, call_target, find_calls
-from hrxl.formula.labels import add_labels, new_label, replace_labels
+from hrxl.formula.labels import add_labels, replace_labels
 from hrxl.formula.references import one_cell
 from hrxl.formula.tokens import Span, splice
 from hrxl.hosts.libreoffice.runtime.answers import Answers
 from hrxl.hosts.libreoffice.runtime.formulas import SEPARATOR, Formula, SheetFormulas, repaired
 from hrxl.hosts.libreoffice.runtime.office import Uno, area_of, cell_at, range_at, undo_step, unpainted
+from hrxl.registry import FUNCTIONS, IsRule
 from hrxl.tables.grid import Area, Position, address
 
 Cells = Mapping[Position, Formula]
@@ -32,7 +34,7 @@ def finish_entry(
 
     `before` is what the sheet held before the edit. A refusal is something to tell the GM.
     """
-    after = formulas.cells
+    after, is_rule = formulas.cells, answers.is_rule
     entered = sorted(
         at for at, formula in after.items() if at not in before or before[at].shape != formula.shape
     )
@@ -40,9 +42,9 @@ def finish_entry(
     renamed = _new_labels_for_copies(before, after, entered, used_elsewhere)
     texts = {at: replace_labels(formulas.text(at), SEPARATOR, labels) for at, labels in renamed.items()}
     # Rolls that came in a file without labels stay as they are when they only move.
-    unfinished = [at for at in entered if _is_unfinished(after[at])]
-    if unfinished and (is_typed or _count_unfinished(after) > _count_unfinished(before)):
-        texts |= {at: _finished(texts.get(at) or formulas.text(at)) for at in unfinished}
+    unfinished = [at for at in entered if _is_unfinished(after[at], is_rule)]
+    if unfinished and (is_typed or _count_unfinished(after, is_rule) > _count_unfinished(before, is_rule)):
+        texts |= {at: finished(texts.get(at) or formulas.text(at), is_rule) for at in unfinished}
     function = after[entered[0]].whole_function if is_typed else None
     gives_truth = function is not None and function.gives == "truth"
     gives_array = function is not None and function.gives_array
@@ -89,27 +91,29 @@ def _new_labels_for_copies(
     return by_cell
 
 
-def _count_unfinished(cells: Cells) -> int:
-    return sum(map(_is_unfinished, cells.values()))
+def _count_unfinished(cells: Cells, is_rule: IsRule) -> int:
+    return sum(_is_unfinished(formula, is_rule) for formula in cells.values())
 
 
-def _is_unfinished(formula: Formula) -> bool:
-    return formula.is_unlabelled or formula.needs_repair or bool(_bare_totals(formula.calls))
+def _is_unfinished(formula: Formula, is_rule: IsRule) -> bool:
+    return formula.is_unlabelled(is_rule) or formula.needs_repair or bool(_bare_cells(formula.calls, is_rule))
 
 
-def _finished(text: str) -> str:
-    text = splice(text, [(end, '&""') for end in _bare_totals(find_calls(text, SEPARATOR))])
-    return repaired(add_labels(text, SEPARATOR))
+def finished(text: str, is_rule: IsRule) -> str:
+    """The formula in Calc's spelling, with every roll labelled, and no blank cell taken for 0."""
+    text = splice(text, [(end, '&""') for end in _bare_cells(find_calls(text, SEPARATOR), is_rule)])
+    return repaired(add_labels(text, SEPARATOR, is_rule))
 
 
-def _bare_totals(calls: list[Call]) -> list[Span]:
-    """The ends of references that give a table roll's total. Calc hands a blank one over as the total 0."""
+def _bare_cells(calls: list[Call], is_rule: IsRule) -> list[Span]:
+    """The ends of references that give a table's total or a rule's input. Calc hands a blank over as 0."""
     ends = []
     for call in calls:
-        target = call_target(call)
-        takes_total = target.function is not None and target.function.typed_totals
-        if takes_total and target.roll is not None and one_cell(call.argument(target.roll), SEPARATOR):
-            end = call.arguments[target.roll].end
+        target = call_target(call, is_rule)
+        function, index = target.function, target.first + 1  # a total and inputs both follow the name
+        takes_zero = function is not None and (function.typed_totals or function is FUNCTIONS["ROLLRULE"])
+        if takes_zero and one_cell(call.argument(index), SEPARATOR):
+            end = call.arguments[index].end
             ends.append(Span(end, end))
     return ends
 

@@ -5,14 +5,16 @@ from functools import cache, cached_property, lru_cache
 
 from com.sun.star.sheet.CellFlags import FORMULA
 
+from hrxl.dice.automatic_labels import is_automatic_label
+from hrxl.errors import MARK
 from hrxl.formula.calls import Call, find_calls, may_call, respell, roll_index
 from hrxl.formula.host import Host
-from hrxl.formula.labels import is_automatic_label
+from hrxl.formula.labels import unlabelled_rolls
 from hrxl.formula.references import cell_addresses, with_addresses_numbered
 from hrxl.hosts.libreoffice.runtime.branches import Branches
 from hrxl.hosts.libreoffice.runtime.lookups import broken_lookups, with_working_lookups
 from hrxl.hosts.libreoffice.runtime.office import Uno, area_of, cell_at, range_at
-from hrxl.registry import FUNCTIONS, Function
+from hrxl.registry import FUNCTIONS, Function, IsRule
 from hrxl.tables.addresses import position
 from hrxl.tables.grid import Area, Position
 
@@ -32,10 +34,17 @@ class Formula:
         )
         self.needs_repair = self.is_misspelled or bool(broken_lookups(shape))
         rolls = [(call, index) for call in self.calls if (index := roll_index(call)) is not None]
-        self.is_unlabelled = any(not call.argument(index) for call, index in rolls)
+        self._is_unlabelled = any(not call.argument(index) for call, index in rolls)
+        #: Whether it has a call such as EXPLAIN("Morale";7), whose roll has another place if that is a rule.
+        self.may_explain_a_rule = any(index != roll_index(call, lambda _: True) for call, index in rolls)
         labels = [(call.name, call.literal(index) or "") for call, index in rolls]
         #: Each automatic label, after the function that has it.
         self.labels = [label for label in dict.fromkeys(labels) if is_automatic_label(label[1])]
+
+    def is_unlabelled(self, is_rule: IsRule) -> bool:
+        if self.may_explain_a_rule:
+            return bool(unlabelled_rolls(self.shape, SEPARATOR, is_rule))
+        return self._is_unlabelled
 
     @cached_property
     def branches(self) -> Branches:
@@ -162,6 +171,9 @@ class SheetFormulas:
         text = self.text(at)
         if text.startswith("="):
             self.write(at, repaired(text) if self.cells[at].needs_repair else text)
+
+    def shows_a_fault(self, at: Position) -> bool:
+        return self.compute(at) or str(cell_at(self.sheet, at).getString()).startswith(MARK)
 
     def compute(self, at: Position) -> bool:
         """Has a cell computed now, where Calc would wait until it is needed. Gives whether it is an error."""

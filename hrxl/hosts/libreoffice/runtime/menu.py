@@ -55,8 +55,10 @@ def run(name: str) -> None:
         command = COMMANDS[_EARLIER_NAMES.get(name, name)]
         if command.edits and model.isReadonly():
             raise Refusal("This document is read-only; choose Edit > Edit Mode first")
-        with document_of(model).working():
-            carry_out(model, _steps_of(command, model), command.label if command.edits else None)
+        document = document_of(model)
+        with document.working():
+            undo_title = command.label if command.edits else None
+            carry_out(model, _steps_of(command, model), undo_title, document.answers.is_rule)
     except Refusal as refusal:
         notices.say(model, str(refusal))
     except Exception as fault:  # LibreOffice would swallow it, and the menu would seem dead

@@ -12,13 +12,14 @@ from hrxl.hosts.libreoffice.runtime import notices
 from hrxl.hosts.libreoffice.runtime.formulas import SEPARATOR, SheetFormulas, array_around, repaired
 from hrxl.hosts.libreoffice.runtime.office import Uno, cell_at, go_to, put, range_at, undo_step, unpainted
 from hrxl.live.steps import Step
+from hrxl.registry import IsRule
 from hrxl.tables.addresses import area, position
 from hrxl.tables.grid import Area, Position
 
 _CHARACTER_WIDTH = 190  # hundredths of a millimetre, in the default font
 
 
-def carry_out(model: Uno, steps: Sequence[Step], undo_title: str | None) -> None:
+def carry_out(model: Uno, steps: Sequence[Step], undo_title: str | None, is_rule: IsRule) -> None:
     """Makes the edits as one step to undo, and then goes to any cell and says any words."""
     if edits := [step for step in steps if step.action not in ("say", "select")]:
         with undo_step(model, undo_title), unpainted(model):
@@ -27,7 +28,7 @@ def carry_out(model: Uno, steps: Sequence[Step], undo_title: str | None) -> None
                 if step.action == "add":
                     _add_sheet(model.getSheets(), step.sheet, original=step.words)
                 elif step.action != "keep":
-                    _edit(model, step)
+                    _edit(model, step, is_rule)
     for step in steps:
         if step.action == "select":
             go_to(model, step.sheet, step.cells)
@@ -35,16 +36,16 @@ def carry_out(model: Uno, steps: Sequence[Step], undo_title: str | None) -> None
         notices.say(model, " ".join(said), done=True)
 
 
-def _edit(model: Uno, step: Step) -> None:
+def _edit(model: Uno, step: Step, is_rule: IsRule) -> None:
     sheet = model.getSheets().getByName(step.sheet)
     if step.action == "recalculate":  # Calc has no way to mark a cell stale
         for at in (at for cells in step.cells.split(",") for at in area(cells).positions()):
             if (formula := SheetFormulas(sheet).text(at)).startswith("="):
-                _enter(sheet, at, formula)
+                _enter(sheet, at, formula, is_rule)
         return
     cells = range_at(sheet, area(step.cells))
     if step.action == "formula":
-        _enter(sheet, position(step.cells), step.words)
+        _enter(sheet, position(step.cells), step.words, is_rule)
     elif step.action == "text":
         put(cell_at(sheet, position(step.cells)), step.words)
     elif step.action == "bold":
@@ -65,9 +66,9 @@ def _add_sheet(sheets: Uno, name: str, original: str) -> None:
         sheets.insertNewByName(name, sheets.getCount())
 
 
-def _enter(sheet: Uno, at: Position, formula: str) -> None:
+def _enter(sheet: Uno, at: Position, formula: str, is_rule: IsRule) -> None:
     """Enters a formula as the add-in finishes one that a GM types: respelled, and every roll labelled."""
-    formula = repaired(add_labels(formula, SEPARATOR))
+    formula = repaired(add_labels(formula, SEPARATOR, is_rule))
     if array := _array_at(sheet, at):
         range_at(sheet, array).setArrayFormula(formula)
     else:
