@@ -34,10 +34,12 @@ from hrxl.workbook.edit.package import Package
 
 # The sheets that come before the tables, and what Start says of each.
 _GUIDE = {
-    "Play": "Your screen: attack, crit, fumble, initiative, surprise, any table.",
+    "Play": "Your screen: attack, crit, fumble, initiative, any table, your rules.",
     "Encounter": "A fight: turn order, hit points, conditions, who is dying.",
     "Log": "Every roll of the night, a line each.",
     "Party": "The characters. Fill it in first: Encounter and Castings read it.",
+    "Monsters": "Foes' figures, which your own rules can read by name.",
+    "My rules": "Rules of your own, in cells. Roll them from Play and Log.",
     "Castings": "Spell points spent and left today.",
     "Card ledger": "Save Your Ass cards, earned and spent.",
     "Battle": "Mass combat round by round, with casualties.",
@@ -83,7 +85,7 @@ def build_campaign(
             add_balances(page)
     add_blank_table(workbook)
     roll_tables = [spec.name for spec in specs if spec.kind == "roll" and game.includes(spec.module)]
-    add_lists(workbook, roll_tables, [*RULES, *DICE])
+    add_lists(workbook, RULES, roll_tables, DICE)
     add_encounter(workbook)
     add_play(workbook, game)
     for add in (add_log, add_castings, add_battle, add_battle_map, add_compare, add_functions):
