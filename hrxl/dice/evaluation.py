@@ -178,12 +178,21 @@ def _name(name: Name, scope: Scope) -> Value:
 def _field(field: Field, scope: Scope) -> Value:
     held = _held(field.name, scope)
     if not isinstance(held, RolledRow):
+        require_a_tag(field, _context(scope).require_damage_type)
+        return _name(field.name, scope)
+    value, scope.names[field.name.key] = _context(scope).with_cell(held, field.heading, scope.dice)
+    return value
+
+
+def require_a_tag(field: Field, require_damage_type: Callable[[str], None]) -> None:
+    """Refuses a column of a name that holds no row, unless it is a damage type, as in 1d8+bonus[fire]."""
+    try:
+        require_damage_type(field.heading)
+    except Refusal:
         name = field.name.text
         raise Refusal(
             f"{name} holds no table's row, so it has no {field.heading}; set it like {name} = [[Gems]]"
-        )
-    value, scope.names[field.name.key] = _context(scope).with_cell(held, field.heading, scope.dice)
-    return value
+        ) from None
 
 
 def _ask(source: Expression, pool: Pool, question: PoolQuestion, scope: Scope) -> int:

@@ -190,9 +190,9 @@ class Field(Node):
 
 @dataclass(frozen=True)
 class Constant(Node):
-    """Words in quotes, TRUE or FALSE."""
+    """Words in quotes, TRUE or FALSE; or a Result that is a number but not a whole one."""
 
-    value: str | bool
+    value: str | bool | float
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,8 @@ def spell(dice: Expression, spell_term: Callable[[Term], str] = term_text) -> st
             return f"[[{text}]]"
         case Constant(str(words)):
             return '"' + words.replace('"', '""') + '"'
-        case Constant(truth):
-            return str(truth).upper()
+        case Constant(value):
+            return str(value).upper()
     return str(dice)
 
 

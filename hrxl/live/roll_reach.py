@@ -132,7 +132,7 @@ class RollReach:
                     self._campaign.call(node.name, *map(_as_argument, node.arguments))
 
 
-def _as_argument(expression: Expression) -> int | str:
+def _as_argument(expression: Expression) -> float | str:
     if isinstance(expression, Constant):
         return expression.value
     return expression if isinstance(expression, int) else _ANY_ARGUMENT

@@ -87,8 +87,8 @@ _CANDIDATES = re.compile(
     rf"|(?P<again>{_AGAIN})"
 )
 # A roll that is pasted into a cell from a chat has these around it: [[/r 1d6 # arrows]].
-_COMMAND_OR_COMMENT = re.compile(r"^/(?:r|roll|gmr|gmroll|br)\s+|\s+#.*$")
-_COUNTED = re.compile(r"(.+?)\s+[x×*]\s+(.+)|(\d+)[x×]\s+(.+)")
+_COMMAND_OR_COMMENT = re.compile(r"^/(?:r|roll|gmr|gmroll|br)\s+|(?<!\s)\s+#.*$")
+_COUNTED = re.compile(r"(.+?)(?<!\s)\s+[x×*]\s+(.+)|(\d+)[x×]\s+(.+)")
 _TABLE_AND_COLUMN = re.compile(r"([^\[]+)\[(.+)\]")
 _RULE_BEFORE_INPUTS = re.compile(r"^[^(\[]+(?=\()")
 _DOUBLY_NESTED = re.compile(r"\[[^\[\]]*\[")
@@ -96,7 +96,9 @@ _DOUBLY_NESTED = re.compile(r"\[[^\[\]]*\[")
 SETTING = re.compile(rf"({NAME})\s*([-+−]?)=(?![=<>])\s*(.+)", re.DOTALL)
 SETS_A_NAME = re.compile(rf"\[\[\s*({NAME})\s*([-+−]?)=(?![=<>])")
 #: What may stand between a count and its table. A group holds the word "different".
-COUNT_ENDS = re.compile(r"(?:\s+[x×*]|(?<=\d)[x×])\s+(different\s+)?|\s+(different\s+)", re.IGNORECASE)
+COUNT_ENDS = re.compile(
+    r"(?<!\s)(?:(?:\s+[x×*]|(?<=\d)[x×])\s+(different\s+)?|\s+(different\s+))", re.IGNORECASE
+)
 MOST_COUNTS_TRIED = 5
 _PLUS_OR_MINUS = re.compile(r"[-+−–]")
 _LONGEST_REFERENCE = 200  # characters before a modifier; a sheet's name has 31

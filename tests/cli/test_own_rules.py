@@ -50,8 +50,8 @@ def test_odds_sets_the_values_of_an_input_side_by_side(hrxl, book):
 
 @pytest.mark.parametrize(
     ("what", "varied", "says"),
-    [("Burn", "cold=1,2", "no input"), ("Burn", "heat", "write it like"), ("Burn", "heat=1..999999999", "1 to 30"),
-     ("2d6", "n=1", "rule of your own")],
+    [("Burn", "cold=1,2", "no input"), ("Burn", "heat", "write it like"),
+     ("Burn", "heat=1..999999999", "1 to 30"), ("2d6", "n=1", "rule of your own")],
 )  # fmt: skip
 def test_a_wrong_vary_is_refused(hrxl, book, what, varied, says):
     ran = hrxl("odds", what, "--vary", varied, "--book", book)

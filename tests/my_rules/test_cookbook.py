@@ -1,4 +1,4 @@
-"""The rules of docs/add-your-own-rule.md, read from the page, against each game's rule written in plain Python."""
+"""The rules of docs/add-your-own-rule.md, read from the page, against each game's rule in plain Python."""
 
 import re
 from collections import Counter

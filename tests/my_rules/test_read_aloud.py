@@ -11,8 +11,8 @@ TABLES = {
     "Purse": one_of("[[gp += 1d6]] gp"),
     "Vermin": one_of("rat[[s]]"),
     "Greeting": one_of("[[who]] waves"),
-    "Moods": [["2d6", "Mood", "Why"], ["1 or less", "Wild", "moon"], ["2-6", "Cross", "rain"], ["7-12", "Calm", "tea"],
-              ["13-14", "Doting", "love"]],
+    "Moods": [["2d6", "Mood", "Why"], ["1 or less", "Wild", "moon"], ["2-6", "Cross", "rain"],
+              ["7-12", "Calm", "tea"], ["13-14", "Doting", "love"]],
 }  # fmt: skip
 
 

@@ -107,6 +107,9 @@ def test_a_refusal_is_text_only_where_words_are_expected():
         ("n > 1", "1", True),
         ("2d6 fire", "1 3 4", 7),
         ("2d6 goblins", "1 3 4", "2d6 [7] goblins"),
+        (1.5, "1", 1.5),
+        ("1d4+n[fire]", "1 3", 5),
+        ("Attack (melee)", "1", "Attack (melee)"),
         ("Half-success", "1", "Half-success"),
         ("Sword +1", "1", "Sword +1"),
         ("A 1d4-foot pit", "1 3", "A 1d4 [3]-foot pit"),
@@ -265,6 +268,6 @@ def test_a_rule_wins_over_the_table_of_a_game_that_is_not_played():
 
 def test_an_answer_rests_only_on_the_sheets_that_it_needs():
     book = Rules(NERVE, Gems=GEMS, Other=one_of("[[red|blue]] [[a]] [[Gems+1]] [[MAX(1,2)]]"))
-    assert set(book.answer("ROLLRULE", "Nerve", 7, "3 4").tables) == {"My rules"}
+    assert not any("Other" in name for name in book.answer("ROLLRULE", "Nerve", 7, "3 4").tables)
     for table in ("Other", "Melee fumbles"):
-        assert "My rules" not in book.answer("ROLLTABLE", table, "x").tables
+        assert not any("My rules" in name for name in book.answer("ROLLTABLE", table, "x").tables)

@@ -36,6 +36,7 @@ def notes_on(rules: Rulebook, table: Table) -> Iterator[Problem]:
             for step in rule.steps:
                 yield from clash_notes(rules, step.brackets, step.row, step.heading)
                 yield from _hidden_tables(rules, step)
+                yield from _call_without_brackets(rules, step)
 
 
 def rule_problems(rules: Rulebook, rule: OwnRule) -> Iterator[Problem]:
@@ -123,6 +124,12 @@ def _dice_rolled_again(rule: OwnRule) -> Iterator[Problem]:
             yield step.row.problem(WHEN, f"{message}: total = {repeated[0]}")
             return
         before = own
+
+
+def _call_without_brackets(rules: Rulebook, step: Step) -> Iterator[Problem]:
+    name, has_inputs, _ = (step.words or "").partition("(")
+    if has_inputs and "[[" not in name and find_rule(rules, name):
+        yield step.row.problem(RESULT, f"this is read as words; to run that rule, write [[{step.words}]]")
 
 
 def _hidden_tables(rules: Rulebook, step: Step) -> Iterator[Problem]:

@@ -9,14 +9,24 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from hrxl.dice.evaluation import Held, Scope, evaluate, to_hold
-from hrxl.dice.expression import Bracketed, Tagged, Term, names_in, nodes
+from hrxl.dice.evaluation import Held, Scope, evaluate, fixed, to_hold
+from hrxl.dice.expression import (
+    Bracketed,
+    Chain,
+    ComputedTerm,
+    Expression,
+    Tagged,
+    Term,
+    names_in,
+    nodes,
+    within_a_cell,
+)
 from hrxl.dice.operations import Value, as_words, truth
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.my_rules.inputs import Given
 from hrxl.functions.my_rules.needed_names import needed_names
-from hrxl.functions.my_rules.result_cells import refuse_a_name_beside_dice
+from hrxl.functions.my_rules.result_cells import refuse_half_rolled_dice
 from hrxl.functions.my_rules.rule import INPUTS, RULE, OwnRule, Step
 from hrxl.functions.outside_names import is_damage_type
 from hrxl.functions.results.brackets import Rolled
@@ -26,7 +36,7 @@ from hrxl.functions.results.narration import say
 from hrxl.functions.results.references import RuleCall
 from hrxl.tables.rulebook import Rulebook
 
-MOST_STEPS = 50_000  # cells that one call runs
+MOST_STEPS = 20_000  # cells that one call runs
 _STEP_COST, _TURN_COST = 8, 40  # in the steps that exact odds count
 
 HeldNames = tuple[tuple[str, Held], ...]
@@ -59,8 +69,16 @@ def is_words(rules: Rulebook, step: Step) -> bool:
     tags = (node.words for node in nodes(step.expression) if isinstance(node, Tagged) and node.in_doubt)
     if all(is_damage_type(rules, tag) for tag in tags):
         return False
-    refuse_a_name_beside_dice(step.words, step.known)
+    refuse_half_rolled_dice(step.words, step.known)
     return True
+
+
+def _as_plain_dice(rule: OwnRule, let: Step, scope: Scope) -> Expression | None:
+    """A Let's dice with its names filled in, if it is sure to be one roll of fixed dice."""
+    dice = let.expression
+    if not isinstance(dice, Term | ComputedTerm | Chain) or not dice.may_roll or let.names_used & rule.pools:
+        return None
+    return fixed(dice, scope)
 
 
 def _tell_inputs(start: _Place, dice: DiceSource) -> None:
@@ -144,10 +162,8 @@ class RuleRunner:
                     )
                     continue
                 key, of_let = step.name.key, Scope(dice, f"{rule.name} {step.name.text}", names)
-                if not dice.rolls and isinstance(step.expression, Term) and key not in rule.pools:
-                    return dice.conclude(
-                        step.expression, of_let.purpose, partial(self._with_total, rule, at, scope)
-                    )
+                if not dice.rolls and key not in rule.pools and (plain := _as_plain_dice(rule, step, of_let)):
+                    return dice.conclude(plain, of_let.purpose, partial(self._with_total, rule, at, scope))
                 names[key] = to_hold(step.expression, of_let, key, key in rule.pools)
                 at += 1
             except Refusal as refusal:
@@ -159,7 +175,9 @@ class RuleRunner:
         """Runs on from a Let that came to `total`. It spares exact odds running the turn again for each."""
         name = rule.steps[at].name
         assert name is not None
-        return self._run_on(rule, at + 1, {**scope.names, name.key: total}, scope.dice, has_rolled=True)
+        return self._run_on(
+            rule, at + 1, {**scope.names, name.key: within_a_cell(total)}, scope.dice, has_rolled=True
+        )
 
     def _count_step(self, dice: DiceSource) -> None:
         if not dice.rolls:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
+from hrxl.dice.evaluation import require_a_tag
 from hrxl.dice.expression import Bracketed, Expression, Field, nodes
 from hrxl.dice.notation import as_dice, as_sure_dice
 from hrxl.errors import Problem, Refusal
-from hrxl.functions.outside_names import require_known
+from hrxl.functions.outside_names import require_damage_type, require_known
 from hrxl.functions.results.brackets import (
     KnownNames,
     Meaning,
@@ -57,10 +59,11 @@ class BracketChecker:
             tables = self._tables_of.get(field.name.key, set())
             if len(tables) != 1:
                 continue
-            name, (table,) = field.name.text, tables
-            if table is None:
-                raise Refusal(f"{name} holds no table's row, so it has no {field.heading}; set it to a table")
-            table.heading(field.heading)
+            (table,) = tables
+            if table:
+                table.heading(field.heading)
+            else:
+                require_a_tag(field, partial(require_damage_type, self._rules))
 
 
 def as_problem(refusal: Refusal, row: Row, heading: str) -> Problem:

@@ -33,7 +33,8 @@ def say(text: str, scope: Scope, again: Callable[[Again], str] | None = None) ->
     for part in parts:
         piece = _piece(part, scope, again)
         if isinstance(piece, Grammar) and piece.letter in "sS":
-            piece = "" if _last_count(reversed(said)) == "1" else piece.letter
+            said[:] = [_last_count(reversed(said))]  # all that a later one needs of them
+            piece = "" if said == ["1"] else piece.letter
         if not isinstance(piece, Grammar):
             said.append(piece if isinstance(piece, str) else as_words(piece))
         pieces.append(piece)
@@ -87,13 +88,14 @@ def _piece(part: Part, scope: Scope, again: Callable[[Again], str] | None) -> Va
     return part.text
 
 
-def _last_count(backwards: Iterable[str]) -> str | None:
+def _last_count(backwards: Iterable[str]) -> str:
+    """The last number in the pieces, or "" if there is none or it is yet to be rolled."""
     for piece in backwards:
         if isinstance(piece, Unrolled):
-            return None
+            return ""
         if counts := _COUNT.findall(piece):
             return str(counts[-1])
-    return None
+    return ""
 
 
 def _with_articles(pieces: list[Value | Grammar]) -> list[Value]:
