@@ -2,12 +2,18 @@
 
 from typing import NamedTuple
 
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
-from hrxl.functions.arguments import text
+from hrxl.functions.arguments import as_given, text
 from hrxl.functions.declare import cell_function
+from hrxl.functions.my_rules.finding import all_rules, rule_called
+from hrxl.functions.my_rules.inputs import PARTY, _cells_for, _rosters
+from hrxl.functions.my_rules.rule import Input
 from hrxl.functions.odds_functions import call_for
 from hrxl.functions.table_functions import TOPIC
-from hrxl.names import choose
+from hrxl.names import choose, match_key, matching, nearest, quoted
+from hrxl.tables.catalog import MONSTERS
+from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 
@@ -27,7 +33,7 @@ def rollable_names(rules: Rulebook) -> RollableNames:
     """Looks through every sheet, and leaves no record of it: most edits to them change no name."""
     outer = rules.reads.begin()
     try:
-        return RollableNames(_table_names(rules), [])
+        return RollableNames(_table_names(rules), _rule_names(rules))
     finally:
         rules.reads.end(outer)
 
@@ -37,6 +43,10 @@ def _table_names(rules: Rulebook) -> list[str]:
     own = [table.name for table in tables if not table.spec]
     bundled = [table.name for table in tables if table.spec and _is_in_play(rules, table.spec.module)]
     return [*sorted(own, key=str.casefold), *bundled]
+
+
+def _rule_names(rules: Rulebook) -> list[str]:
+    return list(dict.fromkeys(rule.name for rule in all_rules(rules)))
 
 
 def _is_in_play(rules: Rulebook, module: str | None) -> bool:
@@ -63,7 +73,51 @@ def what_is(rules: Rulebook, name: str) -> str:
 
     It gives "dice", "table" or "rule". A rule's inputs follow, as in "rule: dc, mod=0".
     """
-    function = call_for(rules, name, []).function.name
+    call = call_for(rules, name, [])
+    function = call.function.name
     if function not in _KINDS:
         raise Refusal(f"{function} is a function; name dice, a table or a rule of your own")
+    if function == "ROLLRULE" and (inputs := rule_called(rules, call.values[0]).inputs):
+        return f"{_KINDS[function]}: {', '.join(map(_as_declared, inputs))}"
     return _KINDS[function]
+
+
+def _as_declared(wanted: Input) -> str:
+    return wanted.name if wanted.default is None else f"{wanted.name}={spell(wanted.default)}"
+
+
+@cell_function(
+    text("rule", "A rule of your own."),
+    text("who", 'Whoever rolls it, such as "Pip", "Goblin 3" or "GM".', optional=True),
+    as_given("inputs", 'Any other inputs, such as 15 or "dc=15".', optional=True, zero_counts=True),
+    topic=TOPIC,
+    gives="words",
+    example='"Morale",,7',
+)
+def inputs_for(rules: Rulebook, rule: str, who: str | None, inputs: Cell) -> str:
+    """Gives ROLLRULE's inputs for whoever rolls, who need not be in Party or Monsters.
+
+    It puts the name first if its row fills an input. A first name will do, and Goblin 3 is a Goblin.
+    """
+    typed = text_of(inputs)
+    if who is None:
+        return typed
+    wanted, names = rule_called(rules, rule), dict[str, bool]()
+    for table in _rosters(rules):
+        for row in table.rows:
+            names.setdefault(row.text(table.key[0]), any(_cells_for(wanted, row)))
+    useful = [name for name, fills_an_input in names.items() if fills_an_input]
+    name = _name_meant(who, [name for name in names if name])
+    if name in useful:
+        return f"{name}, {typed}" if typed else name
+    if name is None and not typed and (near := nearest(who, useful)):  # or it would quietly take the defaults
+        raise Refusal(f"There is no {quoted(who)} in {PARTY} or {MONSTERS}; did you mean {quoted(near)}?")
+    return typed
+
+
+def _name_meant(who: str, names: list[str]) -> str | None:
+    """The name in full, or without the number that tells monsters apart, or the only one that starts so."""
+    if found := matching(who, names) or matching(who.rstrip("0123456789# "), names):
+        return found[0]
+    starting = [name for name in names if match_key(name.split()[0]) == match_key(who)]
+    return starting[0] if len(starting) == 1 else None

@@ -118,6 +118,15 @@ def test_the_function_wizard_has_the_registrys_help(excel):
         assert max(map(len, [summary, *helps])) <= 255
 
 
+def test_a_new_table_reaches_the_hidden_list_of_the_dropdowns(windows, tmp_path):
+    left_out = (*SHEETS_OF_PLAY, "Blank table")  # pyopenvba cannot copy a sheet that has a dropdown
+    built_campaign(Host.EXCEL_WINDOWS, without=left_out).save(path := tmp_path / "campaign.xlsm")
+    windows.open(path)
+    windows.command("New table", "Omens", "d2")
+    listed = [name for (name,) in windows.value("Lists!B2:B30")]
+    assert listed[listed.index("Foraging") :][:3] == ["Foraging", "Omens", "Critical effects"]
+
+
 def test_opening_makes_start_say_that_the_functions_work(windows, tmp_path):
     package = built_campaign(Host.EXCEL_WINDOWS, without=SHEETS_OF_PLAY)
     package.save(path := tmp_path / "campaign.xlsm")

@@ -144,6 +144,17 @@ def test_the_list_of_tables_follows_the_sheets(open_sheets):
     assert book.value("Pad!A2") == roll
 
 
+def test_the_list_of_rules_follows_what_is_typed(campaign):
+    campaign.type("Pad!A1", '=ROLLNAMES("rules")')
+    for row, name in ((2, "Luck"), (3, "Weather eye")):
+        campaign.set(f"My rules!A{row}", name)
+        campaign.set(f"My rules!E{row}", "d6")
+    assert campaign.value("Pad!A1") == "Luck ¦ Weather eye"
+    campaign.rename("My rules", "Homebrew")
+    campaign.set("Homebrew!A2", "Fate")
+    assert campaign.value("Pad!A1") == "Fate ¦ Weather eye"
+
+
 def test_keep_rolls_keeps_only_finished_rolls(campaign):
     campaign.set("Gems!B2", "'1-4")
     rolls = [f'=ROLL("{DIE}")', f'=ROLL("{DIE}")', '=ROLLTABLE("Loot",2)', '=ROLLTABLE("Gems",1)']

@@ -96,6 +96,7 @@ _BY_PRESET = {
         ('CHECKTABLE("Melee fumbles")', "OK: d20, 1-20 in 8 rows"),
         ('WHATIS("melee fumble")', "table"),
         ('WHATIS("4d6r1")', "dice"),
+        ('INPUTSFOR("Morale",,0)', "0"),
         ('ROLLNAMES("monsters")', REFUSED),
         ('RULE("Troops","Knights","Rank")', 7),
         ('RULE("troops","archer","range")', 2),

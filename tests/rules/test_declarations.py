@@ -47,6 +47,6 @@ def test_play_hides_the_strips_of_other_modules_and_moves_nothing():
     sheet = play_with("Fumbles, Surprise")
     shown = [row for row in range(2, sheet.max_row + 1) if not sheet.row_dimensions[row].hidden]
     titles = [sheet.cell(row, 1).value.strip() for row in shown[1::3]]
-    assert titles == ["Fumble", "Surprise", "Any table", "Any dice"] and len(shown) == 12
+    assert titles == ["Fumble", "Surprise", "Any table", "Any dice", "Your rule"] and len(shown) == 15
     assert sheet.sheet_view.selection[0].activeCell == "F9"
     assert list(sheet.values) == list(play_with(", ".join(catalog.modules())).values)

@@ -17,6 +17,12 @@ from tests.sheets.typing_in import Block, dropdown
 
 BUNDLED = ["Critical effects", "Melee fumbles", "Ammo fumbles", "Wild surges", "Starting spells"]
 REACTION = [("2d6", "Result"), ("2-5", "Hostile"), ("6-8", "Wary"), ("9-12", "Friendly")]
+LEAP = [  # Rule, Inputs, Let, When, Result
+    ("Leap", "DEX, dc=20", "", "d20 + DEX >= dc", "Across"),
+    ("", "", "", "", "Falls"),
+    ("Lucky", "", "", "", "d6 = 6"),
+    ("Hit dice", "HP", "", "", "HP/4"),
+]
 
 
 class Strip:
@@ -60,6 +66,19 @@ def reaction(book):
 
 
 @pytest.fixture
+def own_rules(book):
+    """Some rules typed on My rules, with a character and a monster to roll them."""
+    for row, cells in enumerate(LEAP, 2):
+        for column, typed in zip("ABCDE", cells, strict=True):
+            if typed:
+                book.type(f"My rules!{column}{row}", typed)
+    for where, typed in {"Party!A2": "Pip", "Party!F2": 14, "Monsters!A2": "Ogre", "Monsters!C2": 29}.items():
+        book.type(where, typed)
+    yield
+    book.range("My rules!A2:E9").setDataArray([("",) * 5] * 8)
+
+
+@pytest.fixture
 def log_line(book):
     """Types the Log's first line afresh, and gives its result and how it went."""
     log = Block(book, "Log", LINES)
@@ -73,7 +92,8 @@ def log_line(book):
 
 def listed_tables(book):
     on_play, on_log = Strip(book, "Any table").choices, dropdown(book, f"Log!{LINES.cell('what', 9)}")
-    assert on_log[: len(RULES + DICE)] == [*RULES, *DICE] and on_log[-len(on_play) :] == on_play
+    rules = [name for name in Strip(book, "Your rule").choices if name]
+    assert on_log == [*RULES, *rules, *on_play, *DICE]
     return on_play
 
 
@@ -101,6 +121,8 @@ def test_the_dropdowns_follow_the_modules(book):
     row = next(number for number, cells in enumerate(book.used("Settings"), 1) if cells[0] == "Preset")
     book.type(f"Settings!B{row}", "realms")
     assert listed_tables(book) == ["Melee fumbles", "Ammo fumbles"]
+    book.type(f"Settings!B{row}", "homegame")
+    assert Strip(book, "Any table").choices == [""]
     book.type(f"Settings!B{row}", "mixed")
 
 
@@ -117,7 +139,7 @@ def test_a_new_campaign_stores_its_own_modules_tables():
     package = build_campaign("excel-lite", "realms")
     compute(package)
     listed = [row[1] for row in package.book().grid("Lists").rows[1:] if row[1:] and row[1]]
-    assert listed == [*RULES, *DICE, "Melee fumbles", "Ammo fumbles"]
+    assert listed == [*RULES, "Melee fumbles", "Ammo fumbles", *DICE]
 
 
 def test_with_no_add_in_the_bundled_tables_are_listed(new_campaign, tmp_path):
@@ -172,6 +194,53 @@ def test_a_rerolled_die_is_not_taken_for_the_end_of_a_roll(book, log_line):
     strip = Strip(book, "Any dice")
     assert strip.roll("4d6r1", real_dice="1 2 3 5 4") == 14
     assert book.value(f"Play!J{strip.row - 1}") == dice
+
+
+def test_with_no_rules_play_says_where_to_write_one(book):
+    strip = Strip(book, "Your rule")
+    assert strip.choices == [""] and "My rules" in strip.roll("")
+
+
+def test_a_typed_rule_is_listed_and_rolled_and_its_cells_follow_an_edit(book, own_rules, log_line):
+    strip = Strip(book, "Your rule")
+    assert strip.choices == ["Leap", "Lucky", "Hit dice"] and listed_tables(book) == BUNDLED
+    assert strip.roll("Leap", "Pip", real_dice="6") == "Across"
+    assert book.value(f"Play!B{strip.row + 1}").startswith("It takes DEX, dc=20.")
+    assert log_line(who="Pip", what="Leap", real_dice=6)[0] == "Across"
+
+    def results():
+        return strip.result, Block(book, "Log", LINES).read(1, "result")
+
+    book.type("My rules!E2", "Lands well")
+    assert results() == ("Lands well", "Lands well")
+    book.type("Party!F2", 13)
+    assert results() == ("Falls", "Falls")
+    book.type("My rules!B2", "DEX, dc=19")
+    assert results() == ("Lands well", "Lands well")
+    book.type("My rules!A2", "Jump")
+    assert strip.choices[0] == "Jump" and all(result.startswith("⚠") for result in results())
+
+
+def test_log_takes_a_rules_inputs_from_who_and_from_the_line(own_rules, log_line):
+    def leap(**cells):
+        return log_line(what="Leap", real_dice=6, **cells)[0]
+
+    assert [leap(who="Pip", number=dc) for dc in (20, 21, "dc=21", "DEX=15 dc=21")] == [
+        "Across",
+        "Falls",
+        "Falls",
+        "Across",
+    ]
+    assert [leap(who="GM", number=inputs) for inputs in ("14", "13", "0, 6")] == ["Across", "Falls", "Across"]
+    assert "needs its input DEX" in leap(who="GM")
+    assert "takes no traits" in leap(who="Pip", traits="adv")
+    assert "takes no damage dice" in leap(who="Pip", damage="1d6")
+    assert log_line(who="Ogre 2", what="Hit dice")[0] == 7
+
+
+def test_a_rule_that_tests_something_says_yes_or_no(book, own_rules, log_line):
+    assert [log_line(who="Pip", what="Lucky", real_dice=face)[0] for face in (6, 5)] == ["Yes", "No"]
+    assert [Strip(book, "Your rule").roll("Lucky", real_dice=face) for face in "65"] == ["Yes", "No"]
 
 
 def test_the_labels_are_those_of_format_2(book, new_campaign, log_line):

@@ -24,7 +24,9 @@ def dropdown(book, where):
     """What a cell's list holds, by working out its source in a spare column."""
     source = book.range(where).Validation.getFormula1()
     spare = book.range("Lists!Z1:Z40")
-    spare.setArrayFormula(f"={source}")
-    choices = [value for (value,) in spare.getDataArray() if value is not None]
+    spare.setArrayFormula(f"=ROWS({source})")
+    count = int(book.value("Lists!Z1"))
+    spare.setArrayFormula(f'={source}&""')
+    choices = [value for (value,) in spare.getDataArray()[:count]]
     spare.setArrayFormula("")
     return choices

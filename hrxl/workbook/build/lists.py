@@ -16,34 +16,34 @@ from hrxl.workbook.build.table_sheet import is_current
 
 _FIRST_TOPIC_COLUMN = 3
 _VARIANTS = 30
-_NAMES = 200  # of rules and tables together; each takes a formula
+_NAMES = 200  # of the GM's rules, tables and dice together; each takes a formula
 
 # Workings, below the first topic's list. Two calls give all the names, and plain formulas part them.
-_RULES_CALL, _TABLES_CALL, _RULE_NAMES, _ALL_NAMES, _ROWS_ABOVE, _RULE_COUNT, _NAME_COUNT = (
-    f"$C${row}" for row in range(_VARIANTS + 5, _VARIANTS + 12)
-)
+_WORKINGS = [f"$C${row}" for row in range(_VARIANTS + 5, _VARIANTS + 14)]
+_RULES_CALL, _TABLES_CALL, _RULE_NAMES, _TABLE_NAMES, _ALL_NAMES = _WORKINGS[:5]
+_ROWS_ABOVE, _RULE_COUNT, _TABLE_COUNT, _NAME_COUNT = _WORKINGS[5:]
 
-#: The sources of dropdowns. All three are parts of column B.
+
+def _part_of_rolls(rows_above: str, count: str) -> str:
+    """A dropdown's source: some cells of column B, or with a count of 0 the blank one below them all."""
+    skipped = f"IF(Lists!{count}=0,Lists!{_ROWS_ABOVE}+{_NAMES},{rows_above})"
+    return f"OFFSET(Lists!$B$1,{skipped},0,MAX(1,Lists!{count}),1)"
+
+
 ROLLS = f"OFFSET(Lists!$B$1,1,0,Lists!{_ROWS_ABOVE}-1+Lists!{_NAME_COUNT},1)"
-RULES = (  # with no rules, it is one blank cell below the list
-    f"OFFSET(Lists!$B$1,Lists!{_ROWS_ABOVE}+IF(Lists!{_RULE_COUNT}=0,{_NAMES},0),0,"
-    f"MAX(1,Lists!{_RULE_COUNT}),1)"
-)
-TABLES = (
-    f"OFFSET(Lists!$B$1,Lists!{_ROWS_ABOVE}+Lists!{_RULE_COUNT},0,"
-    f"MAX(1,Lists!{_NAME_COUNT}-Lists!{_RULE_COUNT}),1)"
-)
+RULES = _part_of_rolls(f"Lists!{_ROWS_ABOVE}", _RULE_COUNT)
+TABLES = _part_of_rolls(f"Lists!{_ROWS_ABOVE}+Lists!{_RULE_COUNT}", _TABLE_COUNT)
 
 
-def add_lists(workbook: Workbook, tables: Sequence[str], other_rolls: Sequence[str]) -> None:
-    """Adds the sheet. `tables` are the bundled ones, which are all that it lists while no add-in runs."""
+def add_lists(workbook: Workbook, rules: Sequence[str], tables: Sequence[str], dice: Sequence[str]) -> None:
+    """Adds the sheet. `rules` and `tables` are the bundled ones, which are all there is with no add-in."""
     page = Page(workbook, "Lists")
     page.sheet.sheet_state = "hidden"
     page.widths([190] * (_FIRST_TOPIC_COLUMN + len(_topics())))
-    for column, words in (("A", ["Tables", *tables]), ("B", ["Things to roll", *other_rolls])):
+    for column, words in (("A", ["Tables", *tables]), ("B", ["Things to roll", *rules])):
         for row, word in enumerate(words, 1):
             page.put(f"{column}{row}", word)
-    _add_names(page, len(other_rolls) + 1, len(tables))
+    _add_names(page, len(rules) + 1, len(tables), dice)
     for topic, column in _topics().items():
         page.put(f"{column}1", topic)
         page.put(f"{column}2", catalog.FROM_PRESET)
@@ -53,8 +53,8 @@ def add_lists(workbook: Workbook, tables: Sequence[str], other_rolls: Sequence[s
             page.formula(f"{column}{row + 2}", f'IFERROR({table_cell(table, row, heading)}&"","")')
 
 
-def _add_names(page: Page, rows_above: int, bundled_tables: int) -> None:
-    """Goes on down column B with the GM's rules, and then the tables, as the workbook now has them."""
+def _add_names(page: Page, rows_above: int, bundled_tables: int, dice: Sequence[str]) -> None:
+    """Goes on down column B with the GM's rules and the tables, as the workbook now has them, and dice."""
     mark = text(BETWEEN_NAMES)
 
     def each_with_a_mark(names: str, otherwise: str) -> str:
@@ -62,7 +62,7 @@ def _add_names(page: Page, rows_above: int, bundled_tables: int) -> None:
         return f'IF(IFERROR({refused(names)},TRUE),{otherwise},IF({names}="","",{marked}))'
 
     def count(names: str) -> str:
-        return f'MIN({_NAMES},LEN({names})-LEN(SUBSTITUTE({names},{mark},"")))'
+        return f'LEN({names})-LEN(SUBSTITUTE({names},{mark},""))'
 
     def place_of_mark(number: int) -> str:
         doubled = text(BETWEEN_NAMES * 2)
@@ -70,14 +70,17 @@ def _add_names(page: Page, rows_above: int, bundled_tables: int) -> None:
 
     bundled = "&".join(f"$A${row + 2}&{mark}" for row in range(bundled_tables)) or '""'
     rule_names = each_with_a_mark(_RULES_CALL, '""')
+    dice_names = text("".join(each + BETWEEN_NAMES for each in dice))
     workings = {
         _RULES_CALL: ("Rules", call("ROLLNAMES", '"rules"')),
         _TABLES_CALL: ("Tables", call("ROLLNAMES", '"tables"')),
         _RULE_NAMES: ("Rules, or none", rule_names),
-        _ALL_NAMES: ("All names", f"{_RULE_NAMES}&{each_with_a_mark(_TABLES_CALL, bundled)}"),
+        _TABLE_NAMES: ("Tables, or the bundled ones", each_with_a_mark(_TABLES_CALL, bundled)),
+        _ALL_NAMES: ("All names", f"{_RULE_NAMES}&{_TABLE_NAMES}&{dice_names}"),
         _ROWS_ABOVE: ("Rows above the names", f"ROWS($B$1:$B${rows_above})"),
-        _RULE_COUNT: ("How many rules", count(_RULE_NAMES)),
-        _NAME_COUNT: ("How many names", count(_ALL_NAMES)),
+        _RULE_COUNT: ("How many rules", f"MIN({_NAMES},{count(_RULE_NAMES)})"),
+        _TABLE_COUNT: ("How many tables", f"MIN({_NAMES}-{_RULE_COUNT},{count(_TABLE_NAMES)})"),
+        _NAME_COUNT: ("How many names", f"MIN({_NAMES},{count(_ALL_NAMES)})"),
     }
     for cell, (caption, formula) in workings.items():
         page.formula(cell.replace("$", ""), formula)

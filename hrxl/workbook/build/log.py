@@ -17,6 +17,7 @@ from hrxl.workbook.build.formulas import (
     given,
     modified_dice,
     modified_table,
+    own_rule_result,
     refused,
     roll,
     row_names,
@@ -29,7 +30,7 @@ _LINES = 200
 _ON_LOG = sorted(
     ((each, each.log) for each in declared_inputs(FUNCTIONS) if each.log), key=lambda pair: pair[1].place
 )
-# What a line's dropdown offers before the tables.
+# What a line's dropdown offers before and after the GM's rules and the tables.
 RULES = tuple(rule.title for rule, _ in _ON_LOG)
 DICE = ("d20", "d%", "d4", "d6", "d8", "d10", "d12", "2d6", "3d6")
 
@@ -49,10 +50,10 @@ def _listed(words: Iterable[str]) -> str:
     return "{{" + ",".join(map(text, words)) + "}}"
 
 
-def _by_what(dice: str, table: str, unknown: str, rules: Iterable[str]) -> str:
+def _by_what(dice: str, table: str, own_rule: str, unknown: str, rules: Iterable[str]) -> str:
     """The formula for whichever kind of thing What names. `rules` has one for each of `RULES`."""
-    kind = f"IFERROR(MATCH(LEFT(WHATIS({_WHAT}),4),{_listed(['dice', 'tabl'])},0),3)"
-    otherwise = call("CHOOSE", kind, dice, table, unknown)
+    kind = f"IFERROR(MATCH(LEFT(WHATIS({_WHAT}),4),{_listed(['dice', 'tabl', 'rule'])},0),4)"
+    otherwise = call("CHOOSE", kind, dice, table, own_rule, unknown)
     return call("CHOOSE", f"IFERROR(MATCH({{what}},{_listed(RULES)},0),0)+1", otherwise, *rules)
 
 
@@ -83,6 +84,7 @@ def _without_traits(explanation: str) -> str:
 _WHAT = given("{what}")
 _DICE = modified_dice("{what}", "{number}") + '&IF({traits}="",""," "&{traits})'
 _TABLE = modified_table("{what}", "{number}")
+_INPUTS = call("INPUTSFOR", _WHAT, given("{who}"), given("{number}"))
 _EXPLANATION = first_of(
     [
         ('{what}=""', '""'),
@@ -94,6 +96,7 @@ _EXPLANATION = first_of(
     _by_what(
         dice=explain("ROLL", _DICE, "{roll}"),
         table=_without_traits(explain("ROLLTABLE", _TABLE, "{roll}")),
+        own_rule=_without_traits(explain("ROLLRULE", _WHAT, _INPUTS, "{roll}")),
         unknown=call("WHATIS", _WHAT),  # for its refusal
         rules=[explain(rule.function, *_arguments(rule.function, takes)) for rule, takes in _ON_LOG],
     ),
@@ -101,6 +104,7 @@ _EXPLANATION = first_of(
 _RESULT = _by_what(
     dice=call("ROLL", _DICE, "{roll}"),
     table=call("ROLLTABLE", _TABLE, "{roll}"),
+    own_rule=own_rule_result("{told}", _WHAT, _INPUTS, "{roll}"),
     unknown='""',
     rules=[_rule_result(rule.function, takes) for rule, takes in _ON_LOG],
 )
@@ -128,7 +132,8 @@ LINES = Lines(
         Field("date", "Date", 76, style.INPUT.but(number="yyyy-mm-dd"),
               entry=Entry("Ctrl+; types today's date.")),
         Field("round", "Round", 48, style.NUMBER_INPUT),
-        Field("who", "Who", 90, style.TEXT_INPUT, entry=Entry(choices=row_names("Party"))),
+        Field("who", "Who", 90, style.TEXT_INPUT, entry=Entry(
+            "A name from Party or Monsters fills your own rule's inputs from its row.", row_names("Party"))),
         Field("what", "What", 112, _WRAPPING_INPUT, entry=Entry(
             "Pick a rule, dice or a table, your own among them; or type any dice, such as 2d6+1.",
             lists.ROLLS)),

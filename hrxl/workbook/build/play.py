@@ -66,7 +66,7 @@ _ANY_DICE = _Strip(
     ),
     joined=modified_dice,
 )
-_ANY_RULE = _Strip(
+_YOUR_RULE = _Strip(
     "Your rule",
     "ROLLRULE",
     OnPlay(
@@ -125,7 +125,7 @@ def _strips(rules: Rulebook) -> list[_Strip]:
         for each in declared_inputs(FUNCTIONS)
         if each.play
     ]
-    return [*sorted(of_rules, key=lambda strip: strip.asks.place), _ANY_TABLE, _ANY_DICE]
+    return [*sorted(of_rules, key=lambda strip: strip.asks.place), _ANY_TABLE, _ANY_DICE, _YOUR_RULE]
 
 
 def _foot_height(asks: OnPlay) -> int:
@@ -150,6 +150,21 @@ def _add_strip(page: Page, top: int, strip: _Strip) -> None:
     page.tint(f"F{row}", f'$G{row}<>""', style.FADED)
     page.formula(f"L{row}", roll(f"G{row}", f"{text(f'Play {strip.title.lower()} ')}&F{row}"))
     _add_result(page, top, strip, [*up_to_the_roll(FUNCTIONS[strip.function], arguments), f"L{row}"])
+    if strip is _YOUR_RULE:
+        _add_rules_inputs(page, row)
+
+
+def _add_rules_inputs(page: Page, row: int) -> None:
+    """Adds a note under the strip of a GM's rule, to say which inputs the chosen one takes."""
+    kind, start = f"N{row + 1}", "rule: "
+    page.formula(kind, f'IF(TRIM(B{row})="","",{call("WHATIS", given(f"B{row}"))})')
+    advice = text(". A name from Party or Monsters fills those that its row has.")
+    note = f'"It takes "&MID({kind},{len(start) + 1},LEN({kind}))&{advice}'
+    page.formula(
+        f"B{row + 1}:G{row + 1}",
+        f'IF(LEFT({kind},{len(start)})={text(start)},{note},"")',
+        style.NOTE.but(size=8),
+    )
 
 
 def _add_inputs(page: Page, top: int, strip: _Strip) -> list[str]:
@@ -183,8 +198,8 @@ def _add_result(page: Page, top: int, strip: _Strip, arguments: list[str]) -> No
         explanation = f'IF(TRIM(B{top + 1})="","",{explanation})'
     page.formula(told, explanation)
     gives = FUNCTIONS[function].gives
-    if gives == "words" or strip is _ANY_RULE:
-        if strip is _ANY_RULE:
+    if gives == "words" or strip is _YOUR_RULE:
+        if strip is _YOUR_RULE:
             answer = own_rule_result(told, *arguments)
         answer = f"IF({refused(told)},{told},{answer})"
         if strip.while_blank:

@@ -25,9 +25,31 @@ _PARTY = (
 )
 BORIN, MIRA, EMBER, PIP, ZEPHYR = (row[0] for row in _PARTY)
 
+_MONSTER_HEADINGS = ("Name", "AC", "HP", "Initiative", "Attack", "Damage", "Traits", "XP")
+_MONSTERS = (
+    ("Goblin", 13, 7, 1, 2, "1d6", None, 50),
+    ("Wolf", 14, 13, 2, 3, "1d6+1", None, 100),
+    ("Ogre", 16, 29, -1, 8, "2d6+3", None, 450),
+)
+_RULE_HEADINGS = ("Rule", "Inputs", "Let", "When", "Result", "For players")
+_RULES = (
+    ("Morale", "HP, fallen=0", "fear = 2d6 + fallen", "fear <= 6 + HP/5", "Fights on",
+     "Foes may break as their friends fall. The bigger they are, the longer they stay."),
+    (None, None, None, "fear < 12", "Runs for it", None),
+    (None, None, None, None, "Begs for mercy", None),
+    ("Balance", "DEX, dc=10", "total = d20 + (DEX-10)/2", "total >= dc", "Crosses safely",
+     "To cross a beam or a ledge, roll d20 and your DEX bonus. Miss by 5 or more and you fall."),
+    (None, None, None, "total > dc - 5", "Slips, and hangs on", None),
+    (None, None, None, None, "Falls, for 1d6 damage", None),
+    ("Foraging", "WIS, hours=4", None, None, "(hours)d6cs>=(IF(WIS>=13, 5, 6))",
+     "Roll a d6 for each hour. Every 6 is a meal, and so is a 5 if your WIS is 13 or more."),
+)  # fmt: skip
+
 #: Rows for the tables that start empty.
 SAMPLE_ROWS: dict[str, list[dict[str, Cell]]] = {
     "Party": [dict(zip(_PARTY_HEADINGS, row, strict=True)) for row in _PARTY],
+    "Monsters": [dict(zip(_MONSTER_HEADINGS, row, strict=True)) for row in _MONSTERS],
+    "My rules": [dict(zip(_RULE_HEADINGS, row, strict=True)) for row in _RULES],
     "Card ledger": [
         {"Date": _TONIGHT, "Player": "Player 2", "Earned": 2, "Notes": "Brought the pizza"},
         {"Date": _TONIGHT, "Player": "Player 4", "Earned": 1, "Notes": "Best line of the night"},
@@ -77,6 +99,8 @@ _LOG = [
     {"round": 2, "who": PIP, "what": "Critical hit", "damage": "1d6", "real_dice": "20 7 4"},
     {"round": 2, "who": MIRA, "what": "Wild surges"},
     {"round": 2, "who": EMBER, "what": "1d8+3"},
+    {"round": 2, "who": "Goblin 2", "what": "Morale", "number": "fallen=1"},
+    {"round": 2, "who": PIP, "what": "Balance", "number": "15"},
 ]
 _SIDES: list[dict[str, Cell]] = [
     {"troops": 1200, "unit1": "Knights, mounted", "unit2": "Siege", "unit3": "Soldiers", "unit4": "Archers"},
@@ -88,6 +112,7 @@ _MAP |= {f"E{row}": "D" for row in range(2, 7)}
 
 def play_sample(workbook: Workbook) -> None:
     fill_in_strip(workbook["Play"], "Any table", "Wild surges")
+    fill_in_strip(workbook["Play"], "Your rule", "Balance", "Pip dc=15")
     ROSTER.fill_in(workbook["Encounter"], _FOES, first_line=PARTY_PLACES + 1)
     ATTACKS.fill_in(workbook["Encounter"], _ATTACKS)
     CASTINGS.fill_in(workbook["Castings"], _CASTINGS)
