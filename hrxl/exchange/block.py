@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hrxl.exchange.options import TableKind
 from hrxl.tables.cells import Cell
 from hrxl.tables.grid import Grid, Position
+from hrxl.tables.table import Table
 
 _MOST_ROWS_LISTED = 5
 
@@ -43,6 +44,7 @@ class Block:
     sheet: str = ""  # of a workbook
     source: Grid = field(default_factory=lambda: Grid("", ()))  # that sheet, with its merges and formats
     links_to_notes: bool = False  # in Obsidian, [[Goblin]] need not be a table
+    known: Table | None = None  # as the core has read it, if it is known by its headings
     guesses: list[str] = field(default_factory=list)
 
     def position(self, line: Line, index: int) -> Position:

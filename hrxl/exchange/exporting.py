@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from hrxl.errors import Problem
 from hrxl.exchange.formats import foundry, obsidian, roll20
 from hrxl.exchange.formats.delimited import write_csv
-from hrxl.exchange.formats.portable import LinkTarget, PortableTable, links_of, portables
+from hrxl.exchange.formats.portable import LinkTarget, PortableTable, portables
+from hrxl.exchange.formats.portable_results import Nested
 from hrxl.exchange.options import Destination
 from hrxl.functions import checks
 from hrxl.names import key
-from hrxl.secrecy import BookSecrets
-from hrxl.tables.results import Link
+from hrxl.secrecy import BookBrackets, BookSecrets
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.table import Table
 
 _SUFFIXES = {
@@ -50,7 +51,8 @@ def export_tables(rulebook: Rulebook, to: Destination, names: Sequence[str] = ()
     """The named tables and those that they link to, or else every table. A broken one gives no file."""
     rulebook.refuse_newer_format()
     export = Export()
-    tables = _sound(rulebook, _chosen(rulebook, names, export), export)
+    brackets = BookBrackets(rulebook)
+    tables = _sound(brackets, _chosen(rulebook, names, export), export)
     stems = _UniqueNames()
     roll_tables = []
     for table in tables:
@@ -61,30 +63,33 @@ def export_tables(rulebook: Rulebook, to: Destination, names: Sequence[str] = ()
         elif to is Destination.OBSIDIAN:
             note = obsidian.write_obsidian_lookup(table)
             export.files[stems.unused(_stem(table.name, to)) + _SUFFIXES[to]] = note
+            if isinstance(table, StepsTable):
+                export.remark("it cannot run rules, so they are a plain table", table.name)
         else:
             export.remark("it holds only tables that are rolled on, so these are left out", table.name)
-    _add_roll_tables(export, rulebook, roll_tables, stems, to)
+    _add_roll_tables(export, brackets, roll_tables, stems, to)
     return export
 
 
 def _add_roll_tables(
-    export: Export, rulebook: Rulebook, tables: Sequence[RollTable], stems: "_UniqueNames", to: Destination
+    export: Export,
+    brackets: BookBrackets,
+    tables: Sequence[RollTable],
+    stems: "_UniqueNames",
+    to: Destination,
 ) -> None:
-    """Adds a file for each table, and for each column that is rolled on by itself."""
-    secrets = BookSecrets(rulebook)
-    parts = {(table, each.column): each for table in tables for each in portables(table, secrets)}
-
-    def meant_by(link: Link) -> tuple[RollTable, str | None]:
-        table = rulebook.roll_table(link.table)
-        column = table.heading(link.column) if link.column else None
-        return table, None if [column] == table.result_columns else column
-
-    for link in (link for table in tables for link in links_of(table) if link.column):
-        inner, column = meant_by(link)
-        parts.setdefault((inner, column), PortableTable(inner, secrets, column))
-    _give_names(list(parts.values()), stems, to)
-    for portable in parts.values():
-        data = _WRITERS[to](portable, lambda link: parts[meant_by(link)])
+    """Adds a file for each table, and for each column or modifier with which one is rolled on."""
+    secrets = BookSecrets(brackets.rulebook)
+    found = [each for table in tables for each in portables(table, secrets, brackets)]
+    parts = {Nested(each.table, each.column): each for each in found}
+    for portable in found:  # grows as other columns and modifiers are met
+        for nested in (each._replace(times=1) for each in portable.nested):
+            if nested not in parts:
+                parts[nested] = PortableTable(nested.table, secrets, brackets, nested.column, nested.modifier)
+                found.append(parts[nested])
+    _give_names(found, stems, to)
+    for portable in found:
+        data = _WRITERS[to](portable, lambda nested: parts[nested._replace(times=1)])
         export.files[portable.stem + _SUFFIXES[to]] = data
         for words in portable.remarks:
             export.remark(words, portable.table.name)
@@ -100,21 +105,21 @@ def _chosen(rulebook: Rulebook, names: Sequence[str], export: Export) -> list[Ta
         if problem.sheet not in listed and rulebook.is_campaign:  # a sheet that is missing or too long
             export.broken.setdefault(problem.sheet, []).append(problem)
     for table in tables:
-        if not table.rows:
+        if not table.rows and not (table.spec and table.spec.known_by):  # most campaigns leave those empty
             export.remark("a table with no rows is left out", table.name)
     return [table for table in tables if table.rows]
 
 
-def _sound(rulebook: Rulebook, chosen: Sequence[Table], export: Export) -> list[Table]:
+def _sound(brackets: BookBrackets, chosen: Sequence[Table], export: Export) -> list[Table]:
     """The chosen tables and those that they roll on, less any that is broken or rolls on a broken one."""
     tables, callers = list(chosen), {table: list[Table]() for table in chosen}
     broken = []
     for table in tables:  # grows as linked tables are met
-        if problems := checks.problems_of(rulebook, table):
+        if problems := checks.problems_of(brackets.rulebook, table):
             export.broken[table.name] = problems
             broken.append(table)
             continue
-        for inner in dict.fromkeys(rulebook.roll_table(link.table) for link in links_of(table)):
+        for inner in brackets.tables_used(table):
             if inner not in callers:
                 tables.append(inner)
             callers.setdefault(inner, []).append(table)

@@ -3,12 +3,13 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from hrxl.exchange.block import Block, Line
 from hrxl.exchange.options import TableKind
 from hrxl.functions.my_rules.reading import rules_on
+from hrxl.functions.my_rules.rule import OwnRule
 from hrxl.names import listing
 from hrxl.tables.catalog import MY_RULES, TableSpec
 from hrxl.tables.cells import Cell, is_number, text_of
@@ -36,6 +37,8 @@ class ImportedTable:
         """Such as "d20, 12 rows, columns Result, Notes"."""
         first, *others = map(text_of, self.rows[0])
         how = {TableKind.LOOKUP: f"look-up by {first}", TableKind.WEIGHTS: "weighted"}.get(self.kind, first)
+        if self.spec and self.spec.name == MY_RULES:
+            how = counted(len(self._rules()), "rule")
         columns = "column" if len(others) == 1 else "columns"
         return f"{how}, {counted(len(self.rows) - 1, 'row')}, {columns} {listing(others)}"
 
@@ -46,15 +49,17 @@ class ImportedTable:
         rolled = [not is_as_written(text_of(heading)) for heading in self.rows[0]]
         for number, row in enumerate(self.rows[1:], 1):
             for at, cell in enumerate(row):
-                if isinstance(cell, str) and ("[[" in cell or '("' in cell) and rolled[at]:
+                if isinstance(cell, str) and rolled[at] and ("[[" in cell or "(" in cell):
                     yield number, at, cell
 
     def names_of_its_rules(self) -> set[str]:
         """The keys of the inputs and Lets on it, if it is a sheet of rules."""
+        return {name for rule in self._rules() for step in rule.steps[-1:] for name in step.known}
+
+    def _rules(self) -> list[OwnRule]:
         if not (self.spec and self.spec.name == MY_RULES):
-            return set()
-        rules = rules_on(read_bundled(self.grid(), self.spec)).values()
-        return {name for rule in rules for step in rule.steps[-1:] for name in step.known}
+            return []
+        return list(rules_on(read_bundled(Grid(self.name, self.rows), self.spec)).values())
 
     def position(self, row: int, column: int) -> Position:
         """Where a clean cell is in the user's file. In a text file, the row is the line."""
@@ -141,6 +146,15 @@ def from_campaign(table: Table) -> ImportedTable:
     rows += [[row.cell(heading) for heading in headings] for row in table.rows]
     origins = [Line((), number) for number in (table.header_row, *(row.number for row in table.rows))]
     block = Block([], sheet=table.name, source=table.grid)
-    return ImportedTable(
-        block, kind, rows, origins, [table.positions[heading] for heading in headings], table.name
-    )
+    columns = [table.positions[heading] for heading in headings]
+    spec = table.spec if table.spec and table.spec.known_by else None
+    return ImportedTable(block, kind, rows, origins, columns, table.name, spec)
+
+
+def from_known(block: Block) -> ImportedTable:
+    """A table that is known by its headings, from a file that is not a campaign."""
+    assert block.known
+    block.shown = block.known.shared
+    table = from_campaign(block.known)
+    origins = [Line(block.known.grid.rows[line.row], line.row) for line in table.origins]
+    return replace(table, block=block, origins=origins)

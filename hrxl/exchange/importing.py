@@ -55,7 +55,8 @@ def prepare_import(
     _select(plan, options)
     # Enough sheets with a campaign's names would make any workbook pass for a broken campaign.
     as_named = Rulebook(ExtendedBook(book, [Grid(table.name, ()) for table in plan.tables]))
-    reserved = [*bundled(), *PLAY_SHEETS] if rulebook.is_campaign or as_named.is_campaign else []
+    by_name = [name for name, spec in bundled().items() if not spec.known_by]
+    reserved = [*by_name, *PLAY_SHEETS] if rulebook.is_campaign or as_named.is_campaign else []
     tables = [file.tables for file in plan.files]
     name_tables(tables, [*book.sheet_names(), *reserved], as_sheets=True, name=options.name)
     _check(plan, dry_run)

@@ -12,10 +12,9 @@ from hrxl.functions.results.names import names_set_in
 from hrxl.names import key, match_key, matching, quoted
 from hrxl.tables.addresses import LONGEST_SHEET_NAME, sheet_name
 from hrxl.tables.catalog import SETTINGS
-from hrxl.tables.results import Link, rename_links, rewrite_links, tables_mentioned
+from hrxl.tables.results import Link, first_arguments, rename_links, rewrite_links, tables_mentioned
 
 _LONGEST_ENDING = LONGEST_SHEET_NAME - 10  # the column's name in "Table - Column"
-_FIRST_ARGUMENT = re.compile(r'[A-Za-z]\(\s*"([^"]+)"')
 
 
 class _Directory:
@@ -114,7 +113,7 @@ def _follow_renames(
         if table.block.links_to_notes:
             cell = rewrite_links(cell, words_if_a_note)
         table.rows[row][at] = rename_links(cell, new_name, names, is_table)
-        in_quotes += [name for name in _FIRST_ARGUMENT.findall(cell) if not matching(name, [new_name(name)])]
+        in_quotes += [name for name in first_arguments(cell) if not matching(name, [new_name(name)])]
     if notes:
         table.block.guesses.append(f"links such as {quoted(notes[0])} name no table, so they are words")
     for name in dict.fromkeys(in_quotes):

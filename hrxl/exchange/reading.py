@@ -15,7 +15,7 @@ from hrxl.exchange.guess.cells import PLAIN_HEADINGS, without_die
 from hrxl.exchange.guess.cleaning import clean_table
 from hrxl.exchange.guess.pages import join_continued
 from hrxl.exchange.guess.side_by_side import split_side_by_side
-from hrxl.exchange.imported_table import ImportedTable, from_campaign
+from hrxl.exchange.imported_table import ImportedTable, from_campaign, from_known
 from hrxl.exchange.options import ImportOptions, TableKind
 from hrxl.exchange.stray_marks import hide_if_marked
 from hrxl.formula.calls import find_calls
@@ -23,7 +23,7 @@ from hrxl.names import key, matching, quoted
 from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import Uncomputed, text_of
 from hrxl.tables.grid import Grid
-from hrxl.tables.read import known_by_headings, read_table, resembles
+from hrxl.tables.read import resembles
 from hrxl.tables.rulebook import Rulebook
 from hrxl.workbook.read.any_format import FileBook
 
@@ -62,7 +62,8 @@ def _read_text(file: ImportedFile, options: ImportOptions) -> None:
 def _read_campaign(file: ImportedFile, rulebook: Rulebook, options: ImportOptions) -> None:
     """Takes a campaign's own tables as they are, and a bundled one only when it is asked for."""
     for table in rulebook.tables():
-        is_wanted = matching(table.name, options.tables) or (table.spec is None and table.rows)
+        is_own = table.spec is None or table.spec.known_by
+        is_wanted = matching(table.name, options.tables) or (is_own and table.rows)
         if is_wanted and not rulebook.is_stand_in(table):
             file.tables.append(from_campaign(table))
     file.remarks.append("it is a campaign, so only its own tables are taken (--table names any other)")
@@ -71,11 +72,6 @@ def _read_campaign(file: ImportedFile, rulebook: Rulebook, options: ImportOption
 def _read_workbook(file: ImportedFile, workbook: FileBook, options: ImportOptions) -> None:
     for name in workbook.sheet_names():
         grid = workbook.grid(name)
-        if known_by_headings(grid) and (
-            table := read_table(grid)
-        ):  # such as My rules, which needs no guessing
-            file.tables.append(from_campaign(table))
-            continue
         before = len(file.tables)
         with _refusals_naming(f"{file.path.name}, sheet {quoted(name)}"):
             sheet = "" if _UNNAMED_SHEET.fullmatch(name) else name
@@ -95,16 +91,20 @@ def _refusals_naming(place: str) -> Iterator[None]:
 def _add_tables(file: ImportedFile, blocks: Sequence[Block], options: ImportOptions, sheet: str = "") -> None:
     """Cleans and names one page's blocks. `sheet` is the name that a person gave the page, if one did."""
     page = sheet or file.path.stem
+    known = [from_known(block) for block in blocks if block.known]
+    blocks = [block for block in blocks if not block.known]
     if not options.one_table:
         blocks = [part for block in join_continued(blocks) for part in split_side_by_side(block)]
-    if len(blocks) == 1 and options.kind is None and _is_bundled_lookup(blocks[0], page):
+    if len(blocks) == 1 and not known and options.kind is None and _is_bundled_lookup(blocks[0], page):
         blocks[0].kind, blocks[0].header = TableKind.LOOKUP, True
     cleaned = (clean_table(block, options, page) for block in blocks)
-    tables = [table for table in cleaned if table and not _is_a_screen(table)]
+    tables = [*known, *(table for table in cleaned if table and not _is_a_screen(table))]
     for table in tables:
         hide_if_marked(table)
         title = _title_of(table.block)
-        if len(tables) > 1:
+        if table.spec:
+            table.name = title or page
+        elif len(tables) > 1:
             table.name = title or _telling_heading(table) or page
         else:
             table.name = page if sheet or table.block.separator or not title else title

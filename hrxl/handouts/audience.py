@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
+from hrxl.dice.expression import Node
 from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 from hrxl.functions import checks
-from hrxl.secrecy import BookSecrets, TableSecrets
+from hrxl.functions.results.brackets import Meaning, table_of
+from hrxl.rules.bracket_words import bracket_words, with_brackets_worded
+from hrxl.secrecy import BookBrackets, BookSecrets, BracketSecrets, TableSecrets, as_typed
+from hrxl.secrecy.bracket_secrets import has_column
 from hrxl.tables import catalog
-from hrxl.tables.layout import GM_ONLY, is_notes
-from hrxl.tables.results import Link, Part, Words, bracketed, may_have_markup, split_result
+from hrxl.tables.layout import GM_ONLY, is_as_written, is_notes
+from hrxl.tables.results import Link, bracketed, links_in, may_have_markup, split_result
+from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.table import Row, Table
 from hrxl.wording import printable
 
@@ -29,9 +35,12 @@ class Audience:
         self.gm = gm
         self.secrets = BookSecrets(rulebook)
         self.consulted: dict[Table, TableSecrets] = {}  # the tables that a player's handout has drawn on
+        self.brackets = BookBrackets(rulebook)
+        self.bracket_secrets = BracketSecrets(self.brackets, self._secrets_of)
         self._known_sound: set[Table] = set()
 
     def _secrets_of(self, table: Table) -> TableSecrets:
+        table = as_typed(table)
         if table not in self.consulted:
             self.consulted[table] = self.secrets[table]
         return self.consulted[table]
@@ -66,49 +75,82 @@ class Audience:
             and (not (is_notes(heading) or heading == GM_ONLY) or any(row.text(heading) for row in rows))
         ]
 
-    def target(self, part: Link) -> Table | None:
-        """The table that a result names, or None if there is none. Raises HiddenFromAudience."""
-        try:
-            table = self.rulebook.table(part.table)
-            heading = table.heading(part.column) if part.column else ""
-        except Refusal:
+    def hides(self, meaning: Meaning, table: Table | None) -> bool:
+        """Whether a bracket of that table would give the audience a secret."""
+        return not self.gm and self.bracket_secrets.hides(meaning, table)
+
+    def tables_in(self, text: str, table: Table) -> Iterator[Table]:
+        """The tables that a cell's brackets send the audience to."""
+        for link in links_in(text):
+            meanings = self.brackets.within(link.text, table)
+            if not meanings:
+                yield from filter(None, [self._look_up_table(link)])
+            elif not self.hides(meanings[0], table):
+                rolled = (table_of(each) for each in meanings if not self.hides(each, table))
+                yield from (reference.table for reference in rolled if reference)
+
+    def _look_up_table(self, link: Link) -> Table | None:
+        """The table with no die that a link names, if the audience sees it. Prose may point at one."""
+        table = self.rulebook.find_table(link.table)
+        if table is None or (link.column and not has_column(table, link.column)):
             return None
-        if not self.sees(table) or not self.sees_column(table, heading):
-            raise HiddenFromAudience
-        return table
+        is_hidden = not self.gm and self.bracket_secrets.hides_named(table, link.column)
+        return None if is_hidden else as_typed(table)
 
-    def parts(self, text: str) -> Iterator[Part]:
-        """A result's parts, with even the names of secret tables gone."""
-        for part in split_result(text):
-            try:
-                known = not isinstance(part, Link) or self.target(part)
-                yield part if known else Words(bracketed(part.text))
-            except HiddenFromAudience:
-                yield Words(ASK_THE_GM)
+    def words(self, text: str, table: Table | None = None) -> str:
+        """A text as it is printed, with its [[brackets]] put into words. It may be a cell of a `table`."""
+        return printable(self._words(text, table))
 
-    def words(self, text: str) -> str:
-        """A text as it is printed, with its [[links]] put into words."""
+    def _words(self, text: str, table: Table | None) -> str:
         if not may_have_markup(text):
-            return printable(text)
-        return printable("".join(map(_printed, self.parts(text))))
+            return text
+        parts = split_result(text)
+        return "".join(self._bracket(part, table) if isinstance(part, Link) else part.text for part in parts)
+
+    def _bracket(self, link: Link, table: Table | None) -> str:
+        if meanings := self.brackets.within(link.text, table):
+            if self.hides(meanings[0], table):
+                return ASK_THE_GM
+            return bracket_words(meanings[0], lambda inner: self._words(inner, table))
+        if looked_up := self._look_up_table(link):
+            return f"[see {looked_up.name}{f', {link.column}' if link.column else ''}]"
+        return self._as_typed(bracketed(link.text))
+
+    def _as_typed(self, text: str) -> str:
+        return ASK_THE_GM if not self.gm and self.bracket_secrets.is_mentioned_in(text) else text
 
     def text(self, row: Row, heading: str) -> str:
         """A cell as it is printed, or ASK_THE_GM if it is secret."""
         table = row.table
-        if not self.sees_cell(row, heading) or self._names_a_secret_table(row, heading):
+        if not self.sees_cell(row, heading) or self._names_a_secret(row, heading):
             return ASK_THE_GM
         if isinstance(truth := row.cell(heading), bool):
             return "yes" if truth else "no"
         if heading in table.columns and table.reading(row, heading).note:  # the cell had turned into a date
             value = row[heading]
             return spell(value) if table.columns[heading].type == "dice" else str(value)
-        return self.words(row.text(heading))
+        if isinstance(table, StepsTable):
+            return printable(self._as_typed(row.text(heading)))
+        if is_as_written(heading):
+            return printable(row.text(heading))
+        return self.words(row.text(heading), table)
 
-    def _names_a_secret_table(self, row: Row, heading: str) -> bool:
-        column, name = row.table.columns.get(heading), row.text(heading)
-        if self.gm or not column or not name or not column.names_table:
+    def _names_a_secret(self, row: Row, heading: str) -> bool:
+        """Whether a cell outside any brackets names a secret table or rule."""
+        if self.gm or isinstance(row.table, RollTable):
             return False
-        return not self.sees(self.rulebook.table(name))
+        column, text = row.table.columns.get(heading), row.text(heading)
+        if column and column.names_table and text:
+            return self.bracket_secrets.is_mentioned_in(bracketed(text))
+        return self.bracket_secrets.is_called_in(text)
+
+    def dice(self, value: Any) -> Any:
+        """A value, with its brackets in words if it is a calculation. Raises HiddenFromAudience."""
+        if not isinstance(value, Node) or value.is_fixed:
+            return value
+        if not self.gm and self.bracket_secrets.is_called_in(spell(value)):
+            raise HiddenFromAudience
+        return with_brackets_worded(value, self.words)
 
     def table(self, name: str) -> Table:
         """A bundled table that a sentence is made from. Raises HiddenFromAudience."""
@@ -141,7 +183,7 @@ class Audience:
             raise HiddenFromAudience
         if (row := settings.get(name)) and not self.sees_cell(row, "Value"):
             raise HiddenFromAudience
-        return self.rulebook.setting(name)
+        return self.dice(self.rulebook.setting(name))
 
 
 class GuardedRow:
@@ -155,7 +197,7 @@ class GuardedRow:
         value = self.require(heading)[heading]
         if isinstance(value, str) and self._is_prose(heading):
             return self._audience.text(self._row, heading)
-        return value
+        return self._audience.dice(value)
 
     def needed(self, heading: str) -> Any:
         return self.require(heading).needed(heading)
@@ -168,12 +210,3 @@ class GuardedRow:
     def _is_prose(self, heading: str) -> bool:
         column = self._row.table.columns.get(heading)
         return heading in self._row.table.positions and not (column and column.choices)
-
-
-def _printed(part: Part) -> str:
-    """A part of a result in words: a link is "[roll twice on Gems]"."""
-    if not isinstance(part, Link):
-        return part.text
-    times = {"1": "", "2": "twice "}.get(spell(part.times), f"{spell(part.times)} times ")
-    column = f", {part.column}" if part.column else ""
-    return f"[roll {times}on {part.table}{column}]"

@@ -3,17 +3,18 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.document import Chart
-from hrxl.tables.layout import GM_ONLY
+from hrxl.tables.layout import GM_ONLY, is_as_written, without_as_written
 from hrxl.tables.lookup_table import LookupTable
-from hrxl.tables.results import Again, Link, Part, table_rolls_in
-from hrxl.tables.roll_table import RollEntry, RollTable
-from hrxl.tables.spans import read_span
+from hrxl.tables.results import Again, table_rolls_in
+from hrxl.tables.roll_table import RollTable
+from hrxl.tables.spans import Span
+from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.table import Row, Table
 from hrxl.wording import percent, printable, sentences, span
 
@@ -74,22 +75,32 @@ def die_name(table: RollTable) -> str:
     return f"1–{table.entries[-1].high}" if table.die.startswith("d0") else printable(table.die)
 
 
+def rows_in_order(table: RollTable) -> list[Row]:
+    """A roll table's rows as they are printed: from the lowest roll, and then any with no weight."""
+    return list(dict.fromkeys([*(claim.row for claim in table.claims), *table.rows]))
+
+
 def _roll_chart(table: RollTable, audience: Audience) -> Chart:
     headings = [heading for heading in audience.headings(table) if heading != table.roll_heading]
-    entries: dict[Row, list[RollEntry]] = defaultdict(list)
+    rolls: dict[Row, list[str]] = defaultdict(list)
+    for totals, row in table.claims:
+        rolls[row].append(_rolls_in_words(totals))
+    chances: dict[Row, Fraction] = defaultdict(Fraction)
     for entry in table.entries:
-        entries[entry.row].append(entry)
-    in_order = [*entries, *(row for row in table.rows if row not in entries)]  # weightless rows last
+        chances[entry.row] += table.chance(entry)
+    seen = [row for row in rows_in_order(table) if audience.sees_row(row)]
+    past_the_die = {row for row in seen if row in rolls and row not in chances}
     rows = [
         [
-            ", ".join(_rolls_in_words(entry, table) for entry in entries[row]) or "—",
+            ", ".join(rolls[row]) or "—",
             *(audience.text(row, heading) for heading in headings),
-            percent(sum(map(table.chance, entries[row]), Fraction(0))),
+            "—" if row in past_the_die else percent(chances[row]),
         ]
-        for row in in_order
-        if audience.sees_row(row)
+        for row in seen
     ]
-    rolls_again = any(isinstance(part, Again) for part in _parts_of_rolling_cells(table, audience))
+    rolls_again = any(
+        isinstance(part, Again) for text in _rolling_cells(table, audience) for part in table_rolls_in(text)
+    )
     return Chart(
         title=printable(table.name),
         headings=[die_name(table), *(_heading(table, heading, audience) for heading in headings), "Chance"],
@@ -98,47 +109,45 @@ def _roll_chart(table: RollTable, audience: Audience) -> Chart:
         footnote=sentences(
             len(rows) < len(table.rows) and "On any other roll, ask the GM",
             rolls_again and "Chances are for one throw of the dice, before rolling again",
+            bool(past_the_die) and "Only a roll with a modifier reaches a row that has no chance",
         ),
         rolled=True,
     )
 
 
-def _rolls_in_words(entry: RollEntry, table: RollTable) -> str:
-    """Words an entry's rolls. An open end stays open, since a modifier can carry a roll past the die."""
-    typed = () if table.weighted else read_span(entry.row.cell(table.roll_heading)) or ()
-    for each in typed:
-        if each.holds(entry.low) and math.isinf(each.high):
-            return span(entry.low, entry.low) + "+"
-        if each.holds(entry.low) and math.isinf(each.low):
-            return span(entry.high, entry.high) + " or less"
-    return span(entry.low, entry.high)
+def _rolls_in_words(totals: Span) -> str:
+    """Words a row's rolls, with those past the die's ends, since a modifier can carry a roll there."""
+    low, high = totals
+    if math.isinf(high):
+        return "any" if math.isinf(low) else span(int(low), int(low)) + "+"
+    return span(int(high), int(high)) + " or less" if math.isinf(low) else span(int(low), int(high))
 
 
 def _heading(table: Table, heading: str, audience: Audience) -> str:
     """The heading as printed. A bundled column's name has lost its mark, so the GM's copy gets it back."""
     if heading in table.columns and heading != GM_ONLY and audience.secrets[table].hides_column(heading):
         return f"{printable(heading)} (GM)"
-    return printable(heading)
+    return printable(without_as_written(heading) or heading)
 
 
 def _caption(table: Table, audience: Audience) -> str:
     return "Hidden from players." if audience.secrets[table].hides_table else ""
 
 
-def _parts_of_rolling_cells(table: Table, audience: Audience) -> Iterable[Part]:
-    """The parts of each visible cell that calls for a roll on a table."""
+def _rolling_cells(table: Table, audience: Audience) -> Iterator[str]:
+    """Each visible cell that may call for a roll on a table."""
+    if isinstance(table, StepsTable):  # its cells are printed as they were typed
+        return
     for heading in audience.headings(table):
-        for row in table.rows:
-            text = row.text(heading) if audience.sees_cell(row, heading) else ""
-            if table_rolls_in(text):
-                yield from audience.parts(text)
+        for row in () if is_as_written(heading) else table.rows:
+            if audience.sees_cell(row, heading) and table_rolls_in(text := row.text(heading)):
+                yield text
 
 
 def with_nested(tables: Iterable[Table], audience: Audience) -> list[Table]:
     """The tables, then all that they send the audience to."""
     found = list(dict.fromkeys(tables))
     for table in found:  # it grows
-        for part in _parts_of_rolling_cells(table, audience):
-            if isinstance(part, Link) and (inner := audience.target(part)) and inner not in found:
-                found.append(inner)
+        for text in _rolling_cells(table, audience):
+            found += [inner for inner in dict.fromkeys(audience.tables_in(text, table)) if inner not in found]
     return found

@@ -6,7 +6,7 @@ from hrxl.campaign import Campaign
 from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience, HiddenFromAudience
 from hrxl.handouts.changes import changes
-from hrxl.handouts.contents import OWN_TABLES, HandoutContents
+from hrxl.handouts.contents import OWN_TABLES, HandoutContents, filled_tables
 from hrxl.handouts.document import Cards, Document, Rule, Section
 from hrxl.handouts.left_out import left_out_notes, unread_sheets
 from hrxl.handouts.options import HandoutOptions
@@ -94,7 +94,7 @@ def _gather(audience: Audience, options: HandoutOptions) -> HandoutContents:
     contents, rulebook = HandoutContents(audience, [*options.leave_out, *too_long]), audience.rulebook
     if options.kind == "tables" or (options.kind == "screen" and options.tables):
         contents.add_chosen_tables(options.tables, topic="")
-    elif not rulebook.is_campaign and any(not table.spec for table in rulebook.tables()):
+    elif not rulebook.is_campaign and any(not table.spec for table in filled_tables(rulebook)):
         contents.add_own_tables()  # a file of tables, whose owner has chosen no rules
     elif options.kind == "screen":
         contents.add_passages(each for each in passages_in_force(rulebook) if each.on_screen)
@@ -103,7 +103,7 @@ def _gather(audience: Audience, options: HandoutOptions) -> HandoutContents:
         contents.add_house_rules()
         if options.kind == "workbook":
             # The rules in force stand for the House rules sheet, but the GM's copy keeps every row.
-            bundled = [table for table in rulebook.tables() if table.spec]
+            bundled = [table for table in filled_tables(rulebook) if table.spec]
             contents.add_tables(table for table in bundled if audience.gm or table.name != "House rules")
         contents.add_own_tables()
         contents.add_chosen_tables(options.tables)

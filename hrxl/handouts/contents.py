@@ -10,8 +10,10 @@ from hrxl.handouts.passages import PassageDraft
 from hrxl.names import match_key
 from hrxl.rules.house_rules import in_force
 from hrxl.rules.passages import Passage
+from hrxl.secrecy import as_typed
 from hrxl.tables.layout import SHOWN
 from hrxl.tables.play_sheets import BLANK_TABLE
+from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Table
 from hrxl.wording import capital
 
@@ -88,7 +90,7 @@ class HandoutContents:
         ]
 
     def add_own_tables(self) -> None:
-        tables = self.audience.rulebook.tables()
+        tables = filled_tables(self.audience.rulebook)
         self.add_tables(
             table for table in tables if not table.spec and (table.name != BLANK_TABLE or table.shared)
         )
@@ -101,7 +103,8 @@ class HandoutContents:
                 self.withheld.append(table.name)
 
     def add_chosen_tables(self, names: Iterable[str], topic: str | None = None) -> None:
-        for table in map(self.audience.rulebook.table, names):
+        for name in names:
+            table = as_typed(self.audience.rulebook.table(name))
             if not self.audience.sees(table):
                 raise Refusal(
                     f"{table.name} is hidden from players; {self._how_to_share(table)}, or add --gm"
@@ -137,6 +140,12 @@ class HandoutContents:
             if chart.rows or excerpt.rows is None:
                 blocks[topic].append(chart)
         return [Section(title, each) for title, each in blocks.items() if each]
+
+
+def filled_tables(rulebook: Rulebook) -> list[Table]:
+    """Every table as it would be printed, but for a sheet of rules or monsters that is still empty."""
+    tables = rulebook.tables()
+    return [as_typed(table) for table in tables if table.rows or not (table.spec and table.spec.known_by)]
 
 
 def _topic_of(table: Table) -> str:

@@ -1,111 +1,90 @@
-"""What a web page needs to roll its tables. Dice travel as their exact odds, so it needs no notation."""
+"""What a web page needs to roll its tables, and which of them it can roll as a cell would."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from hrxl.dice.expression import Expression
-from hrxl.dice.odds import TooMuchWork
-from hrxl.dice.totals import odds_of
-from hrxl.dice.wording import spell
+from hrxl.functions.results.narration import SAID_WITH_A_VOWEL
 from hrxl.functions.results.table_rolls import DEEPEST, MOST_ROLLS
-from hrxl.handouts.audience import ASK_THE_GM, Audience
+from hrxl.handouts.audience import Audience
 from hrxl.handouts.charts import die_name
-from hrxl.tables.results import Again, InlineDice, Link, Part, only_order
-from hrxl.tables.roll_column import plain_faces
+from hrxl.handouts.roll_cells import CellPacker, Needs, OddsStore, TableColumn, places_of, shown_headings
+from hrxl.tables.layout import without_as_written
 from hrxl.tables.roll_table import RollTable
-from hrxl.tables.table import Row, Table
+from hrxl.tables.table import Table
 from hrxl.wording import printable
-
-_MOST_TOTALS = 20_000  # wilder dice in a result stay as notation
 
 
 def roll_data(tables: Sequence[Table], audience: Audience) -> dict[str, Any]:
-    packer = _Packer(audience)
-    packed = {printable(table.name): packer.table(table) for table in tables if isinstance(table, RollTable)}
-    return {"tables": packed, "dice": packer.dice, "deepest": DEEPEST, "most": MOST_ROLLS}
+    """The tables that get a button, with all that they roll on, in JSON's types."""
+    packer = _TablePacker(audience)
+    reaches = {table: packer.reach(table) for table in tables if isinstance(table, RollTable)}
+    rollable = {table: reach for table, reach in reaches.items() if packer.can_roll(reach)}
+    needed = dict.fromkeys(table for reach in rollable.values() for table, _ in reach)
+    return {
+        "tables": {printable(table.name): packer.packed[table] for table in needed},
+        "buttons": [printable(table.name) for table in rollable],
+        "odds": packer.odds.runs,
+        "deepest": DEEPEST,
+        "most": MOST_ROLLS,
+        "vowel": SAID_WITH_A_VOWEL.pattern,
+    }
 
 
-class _Packer:
-    """Turns roll tables into JSON's types. `dice` collects the odds of all the dice that they name."""
+class _TablePacker:
+    """Packs each table when a roll first comes to it, and keeps what each of its columns needs."""
 
     def __init__(self, audience: Audience) -> None:
         self.audience = audience
-        self.dice: dict[str, list[list[float]]] = {}
+        self.odds = OddsStore()
+        self.packed: dict[RollTable, dict[str, Any]] = {}
+        self._needs: dict[TableColumn, Needs] = {}
 
-    def table(self, table: RollTable) -> dict[str, Any]:
+    def reach(self, table: RollTable) -> list[TableColumn]:
+        """The table's result columns, and every column that a roll on those can come to."""
+        found = [(table, heading) for heading in table.result_columns]
+        for column in found:  # it grows
+            found += [each for each in self._needs_of(column).columns if each not in found]
+        return found
+
+    def can_roll(self, reach: Sequence[TableColumn]) -> bool:
+        """Whether the page can do all that those columns ask, and will know each name that they show."""
+        needs = [self._needs_of(column) for column in reach]
+        set_names = {name for each in needs for name in each.sets}
+        if any(each.is_beyond_the_page or not each.uses <= set_names for each in needs):
+            return False
+        # What a secret would have set, or added to a total, the page cannot know.
+        return not (any(each.has_secret for each in needs) and any(each.uses_a_secret for each in needs))
+
+    def _needs_of(self, column: TableColumn) -> Needs:
+        table, _ = column
+        if table not in self.packed:
+            self.packed[table] = self._pack(table)
+        return self._needs.get(column) or Needs(has_secret=True)
+
+    def _pack(self, table: RollTable) -> dict[str, Any]:
         """Packs a table, with its rows in the printed order. A roll that no entry holds is a secret."""
-        entries = [entry for entry in table.entries if self.audience.sees_row(entry.row)]
-        places = {row: at for at, row in enumerate(dict.fromkeys(entry.row for entry in entries))}
-        headings = [heading for heading in self.audience.headings(table) if heading != table.roll_heading]
+        places, headings = places_of(table, self.audience), shown_headings(table, self.audience)
+        packers = [CellPacker(self.audience, self.odds, table, heading) for heading in headings]
+        rows = []
+        for row in places:
+            firsts: dict[object, int] = {}
+            cells: list[Any] = []
+            for at, (heading, packer) in enumerate(zip(headings, packers, strict=True)):
+                first = firsts.setdefault(row.source(heading), at) if row.text(heading) else at
+                cell = packer.cell(row)
+                cells.append(cell if first == at else first)  # one merged with an earlier cell is said once
+            rows.append(cells)
+        dice = self.odds.of_dice(table.dice, is_a_tables_die=True)
+        for heading, packer in zip(headings, packers, strict=True):
+            packer.needs.has_secret |= len(places) < len(table.rows)
+            self._needs[table, heading] = packer.needs
         return {
+            "name": printable(table.name),
             "die": die_name(table),
-            "dice": self._dice(table.dice, limit=False),
+            "dice": dice,
             "top": table.entries[-1].high,
-            "entries": [[entry.low, entry.high, places[entry.row]] for entry in entries],
-            "headings": [printable(heading) for heading in headings],
+            "entries": [[low, high, places[row]] for low, high, row in table.entries if row in places],
+            "headings": [printable(without_as_written(heading)) for heading in headings],
             "results": [at for at, heading in enumerate(headings) if heading in table.result_columns],
-            "rows": [self._row(row, headings) for row in places],
+            "rows": rows,
         }
-
-    def _row(self, row: Row, headings: list[str]) -> list[Any]:
-        """Packs a row. A cell merged with an earlier one is given as that one's place, to be said once."""
-        firsts: dict[object, int] = {}
-        cells: list[Any] = []
-        for at, heading in enumerate(headings):
-            first = firsts.setdefault(row.source(heading), at) if row.text(heading) else at
-            cells.append(self._cell(row, heading) if first == at else first)
-        return cells
-
-    def _cell(self, row: Row, heading: str) -> list[Any]:
-        if not self.audience.sees_cell(row, heading):
-            return [ASK_THE_GM]
-        text = row.text(heading)
-        if order := only_order(text):
-            return [{"again": order.times, "ignoring": order.ignoring, "only": True}]
-        return [self._part(part) for part in self.audience.parts(printable(text))]
-
-    def _part(self, part: Part) -> Any:
-        if isinstance(part, Again):
-            return {"text": part.text, "again": part.times, "ignoring": part.ignoring}
-        if (
-            isinstance(part, InlineDice)
-            and not isinstance(part.dice, int)
-            and (dice := self._dice(part.dice))
-        ):
-            return {"text": part.text, "dice": dice}
-        inner = self.audience.target(part) if isinstance(part, Link) else None
-        if isinstance(part, Link) and isinstance(inner, RollTable) and (times := self._dice(part.times)):
-            return {
-                "table": printable(inner.name),
-                "column": printable(inner.heading(part.column)) if part.column else None,
-                "times": times,
-                "text": "" if isinstance(part.times, int) else times,
-            }
-        return part.text
-
-    def _dice(self, dice: Expression, limit: bool = True) -> str | None:
-        """The name under which the dice's odds are kept, or None if there are too many."""
-        name = spell(dice)
-        if name not in self.dice:
-            try:
-                runs = _runs(dice)
-            except TooMuchWork:
-                return None
-            if limit and len(runs) > _MOST_TOTALS:
-                return None
-            self.dice[name] = runs
-        return name
-
-
-def _runs(dice: Expression) -> list[list[float]]:
-    """Runs of equally likely totals, each as its lowest, its highest, and the chance of any of them."""
-    if faces := plain_faces(dice):
-        return [[faces[0], faces[-1], 1]]
-    odds = odds_of(dice)
-    runs: list[list[int]] = []
-    for total, weight in sorted(odds.weights.items()):
-        if runs and runs[-1][1:] == [total - 1, weight]:
-            runs[-1][1] = total
-        else:
-            runs.append([total, total, weight])
-    return [[low, high, (high - low + 1) * weight / odds.denominator] for low, high, weight in runs]

@@ -2,8 +2,10 @@
 
 from functools import cached_property
 
+from hrxl.functions.my_rules.reading import rules_on
 from hrxl.names import key
 from hrxl.secrecy.mentions import SecretNames
+from hrxl.secrecy.own_tables import as_typed
 from hrxl.secrecy.reach import apply_marks
 from hrxl.secrecy.secrets import HidingReason, TableSecrets
 from hrxl.secrecy.shape import SheetShape
@@ -13,6 +15,7 @@ from hrxl.tables.layout import SHOWN
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.store import bundled_table
 from hrxl.tables.table import Table
 
@@ -28,16 +31,19 @@ class BookSecrets:
         self._complete: set[Table] = set()
 
     def __getitem__(self, table: Table) -> TableSecrets:
+        table = as_typed(table)
         secrets = self._hidden_by_marks(table)
         if table not in self._complete:
             self._complete.add(table)
             self._names.hide_mentions(secrets)
             _hide_merged(secrets)
+            if isinstance(table, StepsTable):
+                _hide_whole_rules(secrets)
         return secrets
 
     @cached_property
     def _tables(self) -> list[Table]:
-        return self.rulebook.tables()
+        return [as_typed(table) for table in self.rulebook.tables()]
 
     @cached_property
     def _names(self) -> SecretNames:
@@ -74,6 +80,13 @@ def _says_shown(table: Table) -> bool:
 
 def _texts_in(table: Table) -> set[str]:
     return {text_of(row.cell(heading)) for row in table.rows for heading in table.headings}
+
+
+def _hide_whole_rules(secrets: TableSecrets) -> None:
+    """Hides every row of a rule that has a secret row, since it is marked only once."""
+    for rule in rules_on(secrets.table).values():
+        if any(map(secrets.hides_row, rule.rows)):
+            secrets.rows.update(row.number for row in rule.rows)
 
 
 def _hide_merged(secrets: TableSecrets) -> None:

@@ -98,6 +98,7 @@ SETS_A_NAME = re.compile(rf"\[\[\s*({NAME})\s*([-+−]?)=(?![=<>])")
 #: What may stand between a count and its table. A group holds the word "different".
 COUNT_ENDS = re.compile(r"(?:\s+[x×*]|(?<=\d)[x×])\s+(different\s+)?|\s+(different\s+)", re.IGNORECASE)
 MOST_COUNTS_TRIED = 5
+_FIRST_ARGUMENT = re.compile(r'(?<=[A-Za-z])\(\s*["“„]([^"“”]+)["”“]')
 _PLUS_OR_MINUS = re.compile(r"[-+−–]")
 _LONGEST_REFERENCE = 200  # characters before a modifier; a sheet's name has 31
 _QUOTED_OR_BRACKETED = re.compile(rf"{QUOTED}|{BRACKETED}")
@@ -270,6 +271,11 @@ def tables_mentioned(text: str, is_table: Callable[[str], bool]) -> list[str]:
     return found
 
 
+def first_arguments(text: str) -> list[str]:
+    """The words in quotes that each call in the text starts with, which may name a table or a rule."""
+    return _FIRST_ARGUMENT.findall(text) if "(" in text else []
+
+
 class _Renamer(NamedTuple):
     """Finds the tables in brackets without a campaign, trying the forms in the order that one would."""
 
@@ -346,17 +352,8 @@ def _as_calculation(text: str) -> Expression | None:
 
 def spell_link(table: str, column: str | None = None, times: str = "") -> str:
     """A link to the table, or to one of its columns. `times` is a number or dice."""
-    return bracketed(_link_text(table, column, times))
-
-
-def link_to(table: str, column: str | None, times: int) -> Link:
-    """A link that no cell holds, for an export to write in place of something else."""
-    return Link(_link_text(table, column, str(times)), table, column, times)
-
-
-def _link_text(table: str, column: str | None, times: str) -> str:
     reference = f"{table}[{column}]" if column else table
-    return reference if times in ("", "1") else f"{times} x {reference}"
+    return bracketed(reference if times in ("", "1") else f"{times} x {reference}")
 
 
 def bracketed(text: str) -> str:

@@ -12,6 +12,7 @@ from hrxl.names import key, match_key
 from hrxl.tables.body import Body, Lead
 from hrxl.tables.catalog import Column, TableSpec
 from hrxl.tables.cells import is_blank, text_of
+from hrxl.tables.coverage import ClaimedSpan
 from hrxl.tables.grid import Grid
 from hrxl.tables.layout import GM_ONLY, SPARES, Layout, is_as_written, is_notes, is_weight, named_columns
 from hrxl.tables.roll_column import RollColumn, plain_faces
@@ -109,6 +110,15 @@ class RollTable(Table):
         coverage = self._rolls.coverage
         spans = ((coverage.within(span), row) for span, row in coverage.claims)
         return [RollEntry(int(span.low), int(span.high), row) for span, row in spans if span]
+
+    @cached_property
+    def claims(self) -> Sequence[ClaimedSpan]:
+        """Like `entries`, but with the totals past the die's ends, which only a modifier reaches."""
+        coverage, extent = self._rolls.coverage, self._rolls.extent
+        return [
+            ClaimedSpan((all(map(extent.holds, span)) and coverage.within(span)) or span, row)
+            for span, row in coverage.claims
+        ]
 
     def chance(self, entry: RollEntry) -> Fraction:
         if faces := plain_faces(self.dice):

@@ -17,6 +17,7 @@ from hrxl.exchange.folder import write_files
 from hrxl.exchange.naming import name_tables
 from hrxl.exchange.options import Destination, ImportOptions
 from hrxl.exchange.reading import read_tables
+from hrxl.functions import checks
 from hrxl.names import key
 from hrxl.tables.catalog import bundled
 from hrxl.tables.grid import Grid, GridBook
@@ -96,7 +97,7 @@ def there_and_back(rulebook, to, folder, names=()):
     files = [read_tables(path, ImportOptions()).tables for path in sorted(folder.iterdir())]
     name_tables(files, as_sheets=True)
     again = Rulebook(GridBook(table.grid() for tables in files for table in tables))
-    assert again.problems() == []
+    assert checks.problems(again) == []
     return again
 
 

@@ -135,7 +135,7 @@ def test_two_nested_tables_are_rolled_independently(read):
     [
         ("d6,Result\n1-2,a\n4-6,b", "Loot!A3: no row covers 3", 1),
         ("d6,Result\n1-3,a\n3-6,b", "Loot!A3: this row and A2 overlap at 3", 1),
-        ("d20,Result\n1-20,a\n21,b", "Loot!A3: d20 cannot roll 21", 20),
+        ("d20,Result\n1-20,a\n25,b", "Loot!A3: d20 cannot roll 25", 20),
         ("d6,Result\n1-3,a\n4-6,", "Loot!B3: the row for 4-6 has no result", 2),
         ("Treasure\n\n#,Result,d6\n1,a,1-2\n\n2,b,4-6", "Loot!C6: no row covers 3", 2),
         ("d6,1-2,3-4,4-6\nResult,a,b,c", "Loot!D1: this row and C1 overlap at 4", 2),

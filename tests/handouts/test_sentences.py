@@ -11,7 +11,9 @@ from hrxl.tables import catalog
 from tests.handouts.samples import Book
 
 PRESETS = ("mixed", "ethshar", "cyclopedia", "spelljammer", "realms", "homegame")
-VARIANT_TABLES = [name for name in catalog.bundled() if name.endswith(" rules") and name != "House rules"]
+VARIANT_TABLES = [
+    name for name in catalog.bundled() if name.endswith(" rules") and name in catalog.settings()
+]
 
 
 def said(book):
@@ -47,6 +49,7 @@ NOT_WORDED = {
     "House rules from",  # it chooses among the GM's own words
     *("Armor class", "Healing starts"),  # they set up Encounter
     "Two weapons: modifiers",  # the sentence says "your Strength modifier", and names no scale
+    *("Dice in results", "Damage types"),  # they say how a cell reads and tells dice, and are no rule of play
 }
 
 

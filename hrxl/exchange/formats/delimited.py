@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from hrxl.dice.parser import BRACKETED
 from hrxl.exchange.block import Line
 from hrxl.exchange.guess.cells import is_roll, is_roll_heading
 from hrxl.exchange.tidying import tidy
@@ -18,6 +19,7 @@ from hrxl.tables.table import Row, Table
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARED = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
+_BRACKETED = re.compile(BRACKETED)
 _SAMPLE_LINES = 200
 # A separator's score: points for each row, averaged, and then points for the whole file.
 _ALIKE_ROW = 1.7  # it has as many cells as most rows
@@ -36,7 +38,8 @@ def find_separator(lines: Sequence[str], usual: str = "") -> str | None:
     """What parts the cells, or None for a plain list. `usual` is what the file's suffix promises."""
     if declared := _DECLARED.match(lines[0]):
         return declared[1]
-    sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
+    # The bars of a choice and the commas of a call part nothing.
+    sample = [_BRACKETED.sub("words", line) for line in islice(filter(str.strip, lines), _SAMPLE_LINES)]
     scores = {separator: _score(sample, separator, separator == usual) for separator in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= _PASS_MARK else None
@@ -79,8 +82,17 @@ def is_tabbed_list(lines: Sequence[str]) -> bool:
 def read_lines(lines: Sequence[str], separator: str) -> Iterator[Line]:
     """The rows, numbered as a spreadsheet would number them."""
     start = 1 if _DECLARED.match(lines[0]) else 0
-    for row, (_, cells) in enumerate(_records(lines, separator, start)):
+    for row, (at, cells) in enumerate(_records(lines, separator, start)):
+        if "[[" in lines[at] and '"' not in lines[at]:
+            cells = _split_outside_brackets(lines[at], separator)
         yield Line([_unguarded(tidy(cell)) or None for cell in cells], row)
+
+
+def _split_outside_brackets(line: str, separator: str) -> list[str]:
+    """Splits a line that was typed with no quotes, in which [[red|green]] or [[Falling(3, 4)]] is whole."""
+    found = re.finditer(rf"{BRACKETED}|{re.escape(separator)}", line)
+    marks = [each.start() for each in found if not each["bracketed"]]
+    return [line[start + 1 : end] for start, end in zip([-1, *marks], [*marks, len(line)], strict=True)]
 
 
 def read_column(lines: Sequence[str], separator: str) -> list[Line]:

@@ -13,11 +13,12 @@ from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 from hrxl.exchange.block import Block, Line
 from hrxl.exchange.formats.portable import LinkTarget, PortableTable, common_term, notation, with_count
+from hrxl.exchange.formats.portable_results import Nested, PortablePart, unrolled_words
 from hrxl.exchange.limits import check_table_length
 from hrxl.exchange.options import TableKind
 from hrxl.exchange.tidying import tidy
-from hrxl.names import keyboard_form
-from hrxl.tables.results import InlineDice, Link, Part, bracketed, spell_link
+from hrxl.names import keyboard_form, quoted
+from hrxl.tables.results import InlineDice, bracketed, spell_link
 
 _STRING_OR_SLACK = re.compile(r'("(?:[^"\\]|\\.)*+")|^\s*//.*|,(?=\s*[\]}])', re.MULTILINE)
 _HIDDEN = re.compile(r"<(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*+(?:</\1>)?|<!--[^>]*>", re.IGNORECASE)
@@ -33,6 +34,10 @@ _INLINE = re.compile(
 _ROLL_COMMANDS = {None, "r", "roll", "gmr", "gmroll", "br", "broll", "blindroll", "sr", "selfroll", "pr"}
 _DIGIT_DICE = {"1d6*10+1d6": "d66", "1d6*100+1d6*10+1d6": "d666"}
 _OPTIONS = {"rr": "r", "r": "ro", "x": "!"}
+_FLAVOUR = re.compile(r"\[[^\]]*\]|#.*")
+# Foundry applies a term's options as they come, and hrxl always counts last.
+_COUNTS_TOO_SOON = re.compile(r"cs[<>=]*\d+(?:df[<>=]*\d+)?(?:[!krm]|d[hl\d])", re.IGNORECASE)
+_COUNTS = re.compile(r"\d(?:cs|cf|df|sf|ms|even|odd)", re.IGNORECASE)
 _DEEPEST_TABLE = 3  # in the lists and objects of a folder's or an adventure's export
 
 # Foundry migrates data with no version as if older than version 10, and refuses a version newer than its
@@ -91,17 +96,27 @@ def _block(table: Mapping[str, Any]) -> Block:
         block.aliases.append(table["_id"])
     if any(result.get("range") for result in results):
         block.kind, headings = TableKind.ROLLS, ["Roll", "Result"]
-        block.die = from_foundry(_text(table.get("formula"))) or None
+        block.die = _die(_text(table.get("formula")))
         rows = _drawn_together([_row(_range(result), result) for result in results])
     else:
         block.kind, headings = TableKind.WEIGHTS, ["Weight", "Result"]
         rows = [_row(_text(result.get("weight")) or None, result) for result in results]
     if any(row.description for row in rows):
         headings.append("Description")
+    if any('[["' in text for row in rows for text in filter(None, row)):
+        block.guesses.append("a roll that only Foundry can make is in quotes, and stays as words")
     if len(rows) < len(results):
         block.guesses.append("results with the same range are one row, as Foundry draws them together")
     block.lines = [Line(headings, 0), *(Line(row, number) for number, row in enumerate(rows, 1))]
     return block
+
+
+def _die(formula: str) -> str | None:
+    """A table's formula as its die. Refuses one whose count of successes would come out otherwise here."""
+    die = from_foundry(formula)
+    if _COUNTS_TOO_SOON.search(die) or (_COUNTS.search(die) and as_dice(die) is None):
+        raise Refusal(f"hrxl cannot roll {quoted(formula)} as Foundry does; write its formula like 6d6cs>=5")
+    return die or None
 
 
 def _row(roll: str | None, result: Mapping[str, Any]) -> _Row:
@@ -177,10 +192,18 @@ def _inline_roll(found: re.Match[str]) -> str:
     if found["command"] not in _ROLL_COMMANDS:  # a game system's button, such as [[/save dex 12]]
         return found["label"] or body
     dice, label = from_foundry(body), html.unescape(found["label"] or "")
-    if as_dice(dice) is None:  # another table's name, or a roll that only Foundry can make
+    if as_dice(dice) is None or _COUNTS_TOO_SOON.search(
+        dice
+    ):  # another table's name, or a roll that only Foundry can make
         is_name = found["command"] is None and not re.match(r"\W*\d*d\d+(?! ?[x×] [^\W\d])", body)
-        return found[0] if is_name else label or body
+        return found[0] if is_name else label or _not_rolled(body)
     return bracketed(label if _are_same_dice(label, dice) else dice)
+
+
+def _not_rolled(formula: str) -> str:
+    """A roll as words: in quotes, since its plain dice would otherwise be rolled without the rest."""
+    words = _FLAVOUR.sub("", formula).strip().replace('"', '""')
+    return bracketed(f'"{words}"') if words else ""
 
 
 def _are_same_dice(first: str, second: str) -> bool:
@@ -194,7 +217,7 @@ def _unspelled(dice: Expression) -> Expression:
 
 def from_foundry(formula: str) -> str:
     """Foundry's dice as hrxl writes them. Its `r` rerolls once and its `x` explodes."""
-    formula = re.sub(r"\[[^\]]*\]|#.*|floor(?=\()", "", keyboard_form(formula)).strip()
+    formula = re.sub(r"floor(?=\()", "", _FLAVOUR.sub("", keyboard_form(formula))).strip()
     spaceless = re.sub(r"[\s()]", "", formula.lower())
     if digit_dice := _DIGIT_DICE.get(re.sub(r"(?<!\d)d", "1d", spaceless)):
         return digit_dice
@@ -209,7 +232,7 @@ def linkable(name: str) -> str:
 
 
 def write_foundry(portable: PortableTable, target: LinkTarget) -> bytes:
-    table, outcomes = portable.table, portable.outcomes()
+    table, outcomes = portable.table, portable.outcomes
     formula = notation(table.dice, _term) if portable.keeps_its_die(outcomes) else None
     if formula is None:
         formula, outcomes = portable.on_one_die(outcomes)
@@ -238,23 +261,31 @@ def write_foundry(portable: PortableTable, target: LinkTarget) -> bytes:
 
 
 def _term(term: Term) -> str | None:
-    if term.digits > 1 and term.count == 1:
+    if term.digits > 1 and term.count == 1 and not term.advantage:
         return "(1d6*10+1d6)" if term.digits == 2 else "(1d6*100+1d6*10+1d6)"
+    test = term.successes
+    if test and test.sign != "<>" and test.number >= 0 and not (term.failures or term.advantage):
+        dice = common_term(replace(term, successes=None))
+        return dice and f"{dice}cs{test.sign}{test.number}"
     return common_term(term)
 
 
-def _html(part: Part, portable: PortableTable, target: LinkTarget) -> str:
-    if isinstance(part, Link):
+def _html(part: PortablePart, portable: PortableTable, target: LinkTarget) -> str:
+    if isinstance(part, Nested):
         portable.remark(
             "a nested table is a link to click, not a roll; import that table under the same name"
         )
         name = html.escape(target(part).title, quote=False)
         link = f"@RollTable[{name}]{{{name.replace('{', '(').replace('}', ')')}}}"
-        return link if part.times == 1 else f"[[{notation(part.times, _term) or spell(part.times)}]] × {link}"
+        if count := notation(part.times, _term):
+            return link if part.times == 1 else f"[[{count}]] × {link}"
+        return f"{_html(InlineDice(spell(part.times), part.times), portable, target)} × {link}"
+    text = part.text
     if isinstance(part, InlineDice):
         if formula := notation(part.dice, _term):
             # The label keeps the GM's own spelling, such as 2d6 x 100, in sight.
             return f"[[{formula}]]" + (f"{{{html.escape(part.text)}}}" if formula != part.text else "")
         portable.remark(f"{part.text} stays as words, as Foundry rolls such dice differently")
-    text = html.escape(part.text, quote=False).replace("\n", "<br>")
+        text = unrolled_words(part)
+    text = html.escape(text, quote=False).replace("\n", "<br>")
     return re.sub(r"\[(?=\[)|(?<=\w)\[|^\{", lambda sign: f"&#{ord(sign[0])};", text)

@@ -4,13 +4,14 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
 from hrxl.exchange.block import Block, Line
 from hrxl.exchange.formats.lists import BULLET, TextLine, read_list
 from hrxl.exchange.formats.obsidian import block_id_for
 from hrxl.exchange.guess.cells import LONGEST_TITLE, die_in_title, is_roll
+from hrxl.exchange.guess.known_tables import read_known
 from hrxl.exchange.guess.pages import cut_at_headings
 from hrxl.exchange.limits import check_width
 from hrxl.exchange.options import ImportOptions, TableKind
@@ -28,12 +29,14 @@ _AUTOMATIC_ID = re.compile(r"(?=.*\d)[a-z0-9]{6}|table-\d+")
 _ITEM = re.compile(rf"{BULLET.pattern}|(\*\*)?\d+(\s*[-–]\s*\d+|\+)?([.):]|\*\*)+\s")
 _BARE_ITEM = re.compile(r"\d+(\s*[-–]\s*\d+|\+)?[.):]?\s")
 _FURNITURE = re.compile(r"```|~~~|\\page|\\column|\{\{|\}\}|\{:|</?div|<!--|[-*_=:]{3,}$|:+$")
-_BAR = re.compile(r"\\.|\[\[[^\[\]|]*\|[^\[\]|]*\]\]|(\|)")
+_BAR = re.compile(r"\\.|\[\[(?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])*+\]\]|(\|)")
+#: Obsidian's link with other words. With a second bar, or a name that is set, it is hrxl's choice.
+ALIAS = re.compile(r"\[\[(?!\s*\w+\s*[-+]?=)[^\[\]|]*\|(?P<alias>[^\[\]|]*)\]\]")
 _INLINE = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|`dice(?:-mod|\+|-)?:\s*(?P<count>[^`\[]*)\[\[(?P<note>[^`\]^#]*)#?\^?(?P<id>[^`\]]*)\]\](?:\\?\|(?P<column>[^`]*))?`"
     r"|`dice(?:-mod|\+|-)?:\s*(?P<dice>[^`|\\]*)[^`]*`"
-    r"|\[\[[^\[\]|]*\|(?P<alias>[^\[\]]*)\]\]"
+    rf"|{ALIAS.pattern}"
     r"|!?\[(?P<label>[^\[\]]*)\]\((?:[^()\s]|\([^()]*\))*(?: \"[^\"]*\")?\)"
     r"|(?P<break><br\s*/?>)"
     r"|</?(?:b|i|u|em|strong|span|sup|sub|small|center|a|p)(?:\s[^<>]*)?>"
@@ -78,7 +81,8 @@ def read_markdown(lines: Sequence[str], options: ImportOptions, stem: str) -> li
             block_id = _block_id_at(texts, end)
             _name(block, above, block_id)
             if block.kind is None:
-                sure += cut_at_headings(block)
+                known = read_known(block.lines, block.title or stem, options)
+                sure += [replace(block, known=known[0].known)] if len(known) == 1 else cut_at_headings(block)
                 above = _Above()
             elif block_id or _has_its_die(block, above):
                 sure.append(block)
@@ -264,6 +268,11 @@ def _as_words(found: re.Match[str]) -> str:
     if found["break"]:
         return "\n"
     return found["escaped"] or found["alias"] or found["label"] or ""
+
+
+def without_aliases(text: str) -> str:
+    """The text with each [[Note|words]] as its words."""
+    return ALIAS.sub(r"\g<alias>", text)
 
 
 def is_prose(lines: Sequence[str]) -> bool:

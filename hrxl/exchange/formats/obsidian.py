@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from hrxl.dice.expression import Expression, Term, bounds
 from hrxl.dice.wording import spell
 from hrxl.exchange.formats.portable import LinkTarget, PortableTable, common_term, notation, with_count
-from hrxl.tables.results import InlineDice, Link, Part
+from hrxl.exchange.formats.portable_results import Nested, PortablePart, unrolled_words
+from hrxl.tables.results import InlineDice
 from hrxl.tables.table import Table
 
 _MARKDOWN = r"[\\`*_\[\]<>|#$~^&]|=(?==)|%(?=%)"
@@ -33,7 +34,7 @@ def linkable(name: str) -> str:
 
 
 def write_obsidian(portable: PortableTable, target: LinkTarget) -> bytes:
-    table, outcomes = portable.table, portable.outcomes()
+    table, outcomes = portable.table, portable.outcomes
     keeps_its_die = portable.keeps_its_die(outcomes) and bounds(table.dice)[0] >= 0  # minus signs are dropped
     formula = _formula(table.dice) if keeps_its_die else None
     if formula is None:
@@ -71,24 +72,29 @@ def _formula(dice: Expression) -> str | None:
 
 
 def _term(term: Term) -> str | None:
-    return f"1d{'6' * term.digits}%" if term.digits > 1 and term.count == 1 else common_term(term)
+    return (
+        f"1d{'6' * term.digits}%"
+        if term.digits > 1 and term.count == 1 and not term.advantage
+        else common_term(term)
+    )
 
 
 def _link(portable: PortableTable) -> str:
     return f"[[{portable.stem}#^{portable.block_id}]]"
 
 
-def _text(part: Part, portable: PortableTable, target: LinkTarget) -> str:
-    if isinstance(part, Link):
+def _text(part: PortablePart, portable: PortableTable, target: LinkTarget) -> str:
+    if isinstance(part, Nested):
         count = "" if part.times == 1 else _formula(part.times)
         if count is None:
-            portable.remark(f"the Dice Roller may not roll {spell(part.times)} as hrxl does")
-            count = spell(part.times).replace("×", "*")
+            times = _text(InlineDice(spell(part.times), part.times), portable, target)
+            return f"{times} × `dice: {_link(target(part))}`"
         return f"`dice: {count}{_link(target(part))}`"
     if isinstance(part, InlineDice):
         if formula := _formula(part.dice):
             return f"`dice: {formula}`"
         portable.remark(f"{part.text} stays as words, as the Dice Roller rolls such dice differently")
+        return _escaped(unrolled_words(part))
     return _escaped(part.text)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from hrxl.dice.wording import spell
 from hrxl.exchange.block import Block, Line
-from hrxl.exchange.formats.portable import LinkTarget, PortableTable, is_open
+from hrxl.exchange.formats.portable import LinkTarget, PortableTable, common_term, is_open, notation
+from hrxl.exchange.formats.portable_results import Nested, PortablePart, unrolled_words
 from hrxl.exchange.options import TableKind
 from hrxl.exchange.tidying import tidy
-from hrxl.tables.results import InlineDice, Link, Part, bracketed, spell_link, split_result
+from hrxl.tables.results import InlineDice, bracketed, spell_link, split_result
 
 _COMMAND = re.compile(r"\s*!import-table(-item)?\s+--")
 _ESCAPED = re.compile(r"<%%(\d{1,6}|-)%%>|\[TABLEEXPORT:ESCAPE\]|&#(35|37|123);")
@@ -62,8 +63,8 @@ def _link(found: re.Match[str]) -> str:
 
 
 def write_roll20(portable: PortableTable, target: LinkTarget) -> bytes:
-    outcomes = portable.outcomes()
-    lines = [f"!import-table --{portable.slug} --{'show' if is_open(portable) else 'hide'}"]
+    outcomes = portable.outcomes
+    lines = [f"!import-table --{portable.slug} --{'show' if is_open(portable, target) else 'hide'}"]
     for outcome, count in zip(outcomes, portable.counts(outcomes), strict=True):
         text = "".join(_text(part, portable, target) for part in outcome.parts)
         if "\n" in text:
@@ -74,12 +75,16 @@ def write_roll20(portable: PortableTable, target: LinkTarget) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _text(part: Part, portable: PortableTable, target: LinkTarget) -> str:
-    if isinstance(part, Link):
+def _text(part: PortablePart, portable: PortableTable, target: LinkTarget) -> str:
+    if isinstance(part, Nested):
         portable.remark("Roll20 rolls a nested table only through a script such as RecursiveTable")
         roll = f"[[1t[{target(part).slug}]]]"
-        return roll if part.times == 1 else f"[[{spell(part.times).replace('×', '*')}]] × {roll}"
+        if count := notation(part.times, common_term):
+            return roll if part.times == 1 else f"[[{count}]] × {roll}"
+        return f"{_text(InlineDice(spell(part.times), part.times), portable, target)} × {roll}"
     if isinstance(part, InlineDice):
         portable.remark("Roll20 does not roll the dice in a result; they stay as words")
-        return part.text if split_result(part.text) == (part,) else bracketed(part.text)
+        # Dice that are not found among words go in brackets, which a script may roll in Roll20's notation.
+        formula = None if split_result(part.text) == (part,) else notation(part.dice, common_term)
+        return bracketed(formula) if formula else unrolled_words(part)
     return part.text

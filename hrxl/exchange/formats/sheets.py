@@ -3,6 +3,7 @@
 from hrxl.exchange.block import Block, Line, used_columns
 from hrxl.exchange.formats.lists import read_lists
 from hrxl.exchange.guess.cells import is_roll
+from hrxl.exchange.guess.known_tables import read_known
 from hrxl.exchange.guess.pages import split_page
 from hrxl.exchange.limits import check_page_length, check_width
 from hrxl.exchange.options import ImportOptions
@@ -19,9 +20,8 @@ _PROSE_SHEETS = {
 def read_sheet(name: str, grid: Grid, options: ImportOptions) -> list[Block]:
     check_page_length([row for row, cells in enumerate(grid.rows) if cells], heading_rows=1)
     lines = [Line(tidy_cells(cells), row) for row, cells in enumerate(grid.rows) if cells]
-    if key(name) in _PROSE_SHEETS and not any(is_roll(line.cell(0)) for line in lines):
-        return []
-    blocks = read_page(lines, options)
+    is_prose = key(name) in _PROSE_SHEETS and not any(is_roll(line.cell(0)) for line in lines)
+    blocks = read_known(lines, name, options, grid) or ([] if is_prose else read_page(lines, options))
     for block in blocks:
         block.sheet, block.source = name, grid
     return blocks

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from hrxl.errors import Refusal
@@ -11,6 +12,7 @@ from hrxl.exchange.formats.decoding import decode
 from hrxl.exchange.formats.foundry import read_foundry
 from hrxl.exchange.formats.lists import read_lists
 from hrxl.exchange.formats.sheets import read_page
+from hrxl.exchange.guess.known_tables import TOP_LINES, known_spec, read_known
 from hrxl.exchange.limits import check_page_length, check_text_size
 from hrxl.exchange.options import ImportOptions, TextFormat
 from hrxl.exchange.tidying import tidy
@@ -49,11 +51,22 @@ def read_text_file(path: Path, options: ImportOptions, remarks: list[str]) -> li
         return _read_without_separator(lines, suffix, options)
     if form is TextFormat.MARKDOWN:
         blocks = markdown.read_markdown(lines, options, path.stem)
+        if markdown.ALIAS.search(text):
+            remarks.append("a link such as [[Note|words]] is read as its words, and not as a choice of two")
         if has_html := "<table" in text:
             remarks.append("a table written in HTML is not read; paste it into a spreadsheet")
         if blocks or options.format or has_html or markdown.is_prose(lines):
             return blocks
-    return _read_csv_or_lists(lines, suffix, options, remarks)
+        lines = list(map(markdown.without_aliases, lines))
+    return _read_known(lines, path.stem, options) or _read_csv_or_lists(lines, suffix, options, remarks)
+
+
+def _read_known(lines: list[str], stem: str, options: ImportOptions) -> list[Block]:
+    """Reads a table such as My rules. Its headings tell the separator, where its cells have every kind."""
+    for separator in [options.separator] if options.separator else delimited.SEPARATORS:
+        if known_spec(list(islice(delimited.read_lines(lines, separator), TOP_LINES)), stem):
+            return read_known(list(delimited.read_lines(lines, separator)), stem, options)
+    return []
 
 
 def _read_csv_or_lists(

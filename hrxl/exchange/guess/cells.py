@@ -36,6 +36,7 @@ _LONGEST_TITLE_WITH_DIE = 200
 _MOST_DIGITS = 15  # that a cell holds exactly
 _STEPS_AFTER_A_SIX = (5, 45)  # 16 to 21 on a d66, and 166 to 211 on a d666
 _WRAPPED = re.compile(r"""="(.*)"|'(.*)|[(\[](.*)[)\]]""")
+_NUMERAL = re.compile(r"-?(0|[1-9]\d{0,11})(\.\d{0,3}[1-9])?")
 _FLOAT = re.compile(r"-?\d{1,9}(\.0{1,2}|(\.\d+)?[eE]\+0?\d)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}"
@@ -71,6 +72,13 @@ def as_roll(cell: Cell) -> Cell:
     if not isinstance(cell, str) or len(cell) > _LONGEST_ROLL or (cell.isascii() and cell.isdigit()):
         return cell
     return _as_roll(cell) if span_of(cell) else cell
+
+
+def as_number(cell: Cell, signed: bool = False) -> Cell:
+    """A numeral as a number, where it would show the same. A result that starts with - stays text."""
+    if isinstance(cell, str) and _NUMERAL.fullmatch(cell) and (signed or cell[0] != "-"):
+        return float(cell) if "." in cell else int(cell)
+    return cell
 
 
 def _date(text: str) -> datetime.date | None:
@@ -160,6 +168,11 @@ def die_of(heading: Cell) -> str | None:
     if die is None and (mention := DIE_MENTION.search(heading)):
         die = die_in(mention[0])
     return die.replace("D", "d") if die else None
+
+
+def may_be_a_week(heading: str) -> bool:
+    """Whether it is a heading such as W6, which is a die only where it leads its row or stands over rolls."""
+    return bool(re.fullmatch(r"[wW]\d+", heading))
 
 
 def is_roll_heading(cell: Cell) -> bool:

@@ -1,11 +1,18 @@
 """From a table as it was written to a clean one: the die or Weight first, then the results."""
 
-import re
 from collections.abc import Sequence
 from itertools import count
 
 from hrxl.exchange.block import Block, Line, used_columns
-from hrxl.exchange.guess.cells import HALF, MOST, is_roll, is_roll_heading, share_following, share_of_rolls
+from hrxl.exchange.guess.cells import (
+    HALF,
+    MOST,
+    as_number,
+    is_roll,
+    is_roll_heading,
+    share_following,
+    share_of_rolls,
+)
 from hrxl.exchange.guess.die import guess_die
 from hrxl.exchange.guess.headings import name_columns, split_off_headings
 from hrxl.exchange.guess.lead_column import LeadColumn, guess_lead_column
@@ -14,11 +21,10 @@ from hrxl.exchange.imported_table import ImportedTable
 from hrxl.exchange.limits import check_table_length
 from hrxl.exchange.options import ImportOptions, TableKind
 from hrxl.names import key
-from hrxl.tables.cells import Cell, text_of
+from hrxl.tables.cells import text_of
 from hrxl.tables.grid import column_letters
 from hrxl.tables.layout import SHOWN
 
-_NUMERAL = re.compile(r"-?(0|[1-9]\d{0,11})(\.\d{0,3}[1-9])?")
 # A table that is laid sideways has few rows, rolls along the first, and few numbers under those.
 _MOST_SIDEWAYS_ROWS = 40
 _LEAST_SHARE_OF_ROLLS_ACROSS = 0.7
@@ -48,7 +54,7 @@ def _lookup_table(block: Block, head: Line | None, lines: Sequence[Line], lead: 
     if len(columns) == 1:  # a sheet needs two columns to be a table
         columns.append(columns[0] + 1)
         headings.append("Result" if key(text_of(headings[0])) == "value" else "Value")
-    rows = [[_as_number(line.cell(column), signed=True) for column in columns] for line in lines]
+    rows = [[as_number(line.cell(column), signed=True) for column in columns] for line in lines]
     return ImportedTable(block, lead.kind, [headings, *rows], [head or lines[0], *lines], columns)
 
 
@@ -60,7 +66,7 @@ def _roll_table(
     rolls = [roll_cell(line, number, lead) for number, line in enumerate(lines, 1)]
     die = "Weight" if lead.kind is TableKind.WEIGHTS else guess_die(block, head, lead, rolls, options)
     rows = [
-        [_as_number(cell) for cell in (roll, *map(line.cell, columns))]
+        [as_number(cell) for cell in (roll, *map(line.cell, columns))]
         for roll, line in zip(rolls, lines, strict=True)
     ]
     places = [columns[0] if lead.column is None else lead.column, *columns]
@@ -117,10 +123,3 @@ def _result_columns(block: Block, head: Line | None, lines: Sequence[Line], lead
         elif column in used or (lead.kind is TableKind.LOOKUP and column < edge):
             columns.append(column)
     return columns or [next(n for n in count(every[0]) if n not in not_results)]
-
-
-def _as_number(cell: Cell, signed: bool = False) -> Cell:
-    """A numeral as a number, where it would show the same. A result that starts with - stays text."""
-    if isinstance(cell, str) and _NUMERAL.fullmatch(cell) and (signed or cell[0] != "-"):
-        return float(cell) if "." in cell else int(cell)
-    return cell

@@ -11,6 +11,7 @@ from hrxl.exchange.guess.cells import (
     die_in_title,
     is_roll,
     is_roll_heading,
+    may_be_a_week,
     share_following,
     share_of_rolls,
     without_die,
@@ -163,7 +164,8 @@ def _harmless(heading: str, kind: TableKind, is_first: bool) -> str:
     """The heading, reworded if a sheet would take it for the table's die or weights."""
     if kind is TableKind.LOOKUP and is_weight(heading):
         return "Weighs"
-    if kind in (TableKind.LOOKUP, TableKind.WEIGHTS) and die_in(heading):
+    is_a_die = die_in(heading) and ((is_first and kind is TableKind.LOOKUP) or not may_be_a_week(heading))
+    if kind in (TableKind.LOOKUP, TableKind.WEIGHTS) and is_a_die:
         return f"On {heading}"
     if kind is TableKind.LIST and is_first:
         return without_die(heading) or "Result"

@@ -8,7 +8,15 @@ from operator import le
 
 from hrxl.errors import Refusal
 from hrxl.exchange.block import Block, Line, used_columns
-from hrxl.exchange.guess.cells import HALF, MOST, NEARLY_ALL, die_in_title, die_of, is_roll_heading
+from hrxl.exchange.guess.cells import (
+    HALF,
+    MOST,
+    NEARLY_ALL,
+    die_in_title,
+    die_of,
+    is_roll_heading,
+    may_be_a_week,
+)
 from hrxl.exchange.guess.columns import Column
 from hrxl.exchange.options import ImportOptions, TableKind
 from hrxl.names import key, listing, matching, quoted
@@ -147,6 +155,11 @@ def _likeliest(
 
 
 def _headed_die(columns: Sequence[Column]) -> list[Column]:
+    columns = [
+        each
+        for each in columns
+        if each is columns[0] or not may_be_a_week(each.heading) or each.share_following > HALF
+    ]
     dice = [each for each in columns if die_of(each.heading) and (each.is_numbered or not any(each.cells))]
     return dice or [each for each in columns if die_in(each.heading) and each.spans]
 

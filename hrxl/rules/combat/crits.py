@@ -19,6 +19,7 @@ from hrxl.functions.results.references import TableReference, named_in, table_na
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import key, match_key, matching
 from hrxl.rules.arithmetic import applied, maximum
+from hrxl.rules.bracket_words import describe_named
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.combat.hitting import COMMON_DAMAGE, DAMAGE_TO_COMPARE, TRAITS_TO_COMPARE, deal
 from hrxl.rules.dice_words import damage_words, dice_words
@@ -269,16 +270,16 @@ def describe_critical_hits(handout: Handout) -> str:
 
 
 def _describe_crit_effect(handout: Handout, variant: VisibleRow) -> str:
-    name = variant.needed("Effect table")
-    table = handout.cite(name)
-    columns = set(map(key, handout.rules.roll_table(name).result_columns))
+    said = describe_named(handout, variant, "Effect table")
+    table = table_named_in(handout.rules, variant.require("Effect table"), "Effect table")
+    columns = set(map(key, table.result_columns)) if table else set()
     modifiers = []
     if any(key(heading) in columns for heading in handout.rules[ARMOR].headings):
         modifiers.append(f"the target's figure on {handout.cite(ARMOR)}")
-    if variant["Weapon multiples"]:
+    if table and variant["Weapon multiples"]:
         modifiers.append(f"{number(handout.setting('Crit effect bonus'))} for each multiple above ×2")
-    lead = "Also roll" if variant["Effect is"] == "extra" else "Or deal normal damage and roll"
-    return f"{lead} on {table}" + (f", adding {series(modifiers)}" if modifiers else "")
+    lead = "Also" if variant["Effect is"] == "extra" else "Or deal normal damage and"
+    return f"{lead} {said}" + (f", adding {series(modifiers)}" if modifiers else "")
 
 
 _COMMON_EFFECTS = ("effect slashing", "effect piercing", "effect bludgeoning")

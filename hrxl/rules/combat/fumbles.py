@@ -14,6 +14,7 @@ from hrxl.functions.results.references import RuleCall, named_in, table_named_in
 from hrxl.functions.results.table_rolls import TableRoller
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import match_key
+from hrxl.rules.bracket_words import describe_named
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.dice_words import dice_words
 from hrxl.rules.passages import Handout, VisibleRow, passage
@@ -125,9 +126,10 @@ def describe_fumbles(handout: Handout) -> str:
 
 
 def _describe_on_a_table(handout: Handout, variant: VisibleRow) -> str:
-    said = f"roll on {handout.cite(variant.needed('Melee table'))}"
+    said = describe_named(handout, variant, "Melee table")
     if variant["Ammo table"]:
-        said += f", or for bows and slings on {handout.cite(variant.needed('Ammo table'))}"
+        ammo = describe_named(handout, variant, "Ammo table")
+        said += f", or for bows and slings {ammo.removeprefix('roll ') if said.startswith('roll ') else ammo}"
     if handout.has_cited_column("Spares"):
         said += ". A row does nothing to the weapons that it spares"
     return said
