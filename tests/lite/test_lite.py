@@ -15,6 +15,7 @@ from hrxl.formula.host import Host
 from hrxl.hosts.attach import attach
 from hrxl.hosts.lite.build import extension
 from hrxl.hosts.lite.build.main_py import main_py
+from hrxl.hosts.lite.build.shrinking import small_own_source
 from hrxl.hosts.lite.diagnose import diagnose
 from hrxl.hosts.lite.runtime.values import sheet_cell
 from hrxl.registry import FUNCTIONS
@@ -44,6 +45,20 @@ def test_the_tests_run_the_pyodide_that_the_workbook_asks_for(book):
 
 def test_main_py_fits_in_what_lite_stores():
     assert len(main_py().encode()) < 500_000
+
+
+def test_shrinking_keeps_what_runs_on_its_own_line():
+    source = (
+        '"""About\nthis."""\n'
+        "def größe(wert: dict[\n    str, int\n] = 1) -> int:  # why\n"
+        '    """Help."""\n'
+        '    return "# kept" * wert\n'
+    )
+    small = small_own_source(source.encode()).decode()
+    assert [word for word in ("About", "dict", "why", "Help") if word in small] == []
+    assert small.splitlines()[6] == source.splitlines()[6]
+    exec(small, names := {})
+    assert names["größe"]() == "# kept"
 
 
 def test_each_function_has_help_for_each_argument_and_no_type_hint():

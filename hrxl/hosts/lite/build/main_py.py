@@ -1,6 +1,5 @@
 """The main.py that carries hrxl inside a workbook: its scripts, its functions and the packed package."""
 
-import ast
 import base64
 import bz2
 import hashlib
@@ -15,13 +14,16 @@ from hrxl import __version__
 from hrxl.formula.host import Host
 from hrxl.hosts import bundle
 from hrxl.hosts.excel.build.signatures import parameters
+from hrxl.hosts.lite.build.shrinking import small_library_source, small_own_source
 from hrxl.live.declare import Command
 from hrxl.live.menu import commands_for
 from hrxl.registry import FUNCTIONS, Function
 from hrxl.resources import TEMPLATES
 
 _PACKAGES = ("hosts/lite/runtime", "secrecy", "handouts")
+_LIBRARIES = {*bundle.SCHEMA_LIBRARIES, *bundle.ODDS_LIBRARIES} - {"typing_extensions"}  # see shrinking.py
 _WEB_PAGE_MODULES = ("__init__", "html", "jinja", "layout")  # Lite makes no other format of handout
+_NEEDING_NO_ESCAPE = str.maketrans("<>&", ",.:")  # base 85 has three signs that XML would spell at length
 _OUR_PART = re.compile(r"\n?^# ==== hrxl \S+ begins.*?^# ==== hrxl ends[^\n]*\n?", re.DOTALL | re.MULTILINE)
 
 
@@ -33,7 +35,9 @@ def main_py() -> str:
         digest=hashlib.sha256(packed).hexdigest()[:16],
         scripts="\n\n".join(map(_script, commands_for(Host.EXCEL_LITE))),
         functions="\n\n".join(map(_definition, FUNCTIONS.values())),
-        packed="\n".join(re.findall(".{1,4000}", base64.b64encode(packed).decode())),
+        packed="\n".join(
+            re.findall(".{1,4000}", base64.b85encode(packed).decode().translate(_NEEDING_NO_ESCAPE))
+        ),
     )
 
 
@@ -54,13 +58,9 @@ def _files() -> bundle.Files:
         bundle.core_files()
         | bundle.package_files(*_PACKAGES)
         | bundle.web_handout_files()
-        | bundle.library_files([*bundle.SCHEMA_LIBRARIES, *bundle.ODDS_LIBRARIES])
+        | bundle.library_files(_LIBRARIES)
     )
-    return {
-        name: _without_docstrings(data, is_ours=name.startswith("hrxl/")) if name.endswith(".py") else data
-        for name, data in files.items()
-        if _is_run(PurePosixPath(name))
-    }
+    return {name: _made_small(name, data) for name, data in files.items() if _is_run(PurePosixPath(name))}
 
 
 def _is_run(path: PurePosixPath) -> bool:
@@ -69,24 +69,20 @@ def _is_run(path: PurePosixPath) -> bool:
     return str(path) not in ("jsonschema/cli.py", "jsonschema/__main__.py")
 
 
-def _without_docstrings(source: bytes, is_ours: bool) -> bytes:
-    """Empties the docstrings and keeps the lines' numbers. hrxl's decorators read theirs, so those stay."""
-    lines = source.splitlines(keepends=True)
-    for node in ast.walk(ast.parse(source)):
-        if not isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) or not ast.get_docstring(node):
-            continue
-        if is_ours and isinstance(node, ast.FunctionDef) and node.decorator_list:
-            continue
-        text = node.body[0]
-        first, last = text.lineno - 1, (text.end_lineno or text.lineno) - 1
-        emptied = lines[first][: text.col_offset] + b'""' + lines[last][text.end_col_offset :]
-        lines[first : last + 1] = [emptied, *[b"\n"] * (last - first)]
-    return b"".join(lines)
+def _made_small(name: str, data: bytes) -> bytes:
+    if _is_own_code(name):
+        return small_own_source(data)
+    return small_library_source(data) if name.endswith(".py") else data
+
+
+def _is_own_code(name: str) -> bool:
+    return name.startswith("hrxl/") and name.endswith(".py")
 
 
 def _packed(files: bundle.Files) -> bytes:
     """Names and contents between NULs, compressed as one: a zip file would be half as large again."""
-    in_order = sorted(files, key=lambda name: (name.rpartition(".")[2], name))
+    # bz2 works in blocks, so like goes with like: hrxl's code, and then the rest by type.
+    in_order = sorted(files, key=lambda name: (not _is_own_code(name), name.rpartition(".")[2], name))
     return bz2.compress(b"\0".join(part for name in in_order for part in (name.encode(), files[name])))
 
 
