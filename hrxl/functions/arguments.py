@@ -39,6 +39,7 @@ class Parameter:
     optional: bool = False
     default: Any = None
     zero_counts: bool = False  # whether 0 is a value here, rather than "left out"
+    blank_is_zero: bool = True  # or else a blank cell is left out, as it always is in Lite
     takes_range: bool = False
     repeats: bool = False  # whether it takes all the remaining arguments
     kind: ParameterKind = "value"
@@ -46,7 +47,7 @@ class Parameter:
     def value(self, argument: Cell | Blank | Rows, function: str) -> Any:
         """What the rule is given for this argument. `function` is the name to use in a refusal."""
         if isinstance(argument, Blank):
-            argument = 0
+            argument = 0 if self.blank_is_zero else None
         if isinstance(argument, list):
             if not self.takes_range:
                 raise Refusal(f"{function}'s {self.name} is a range of cells; give it one value")

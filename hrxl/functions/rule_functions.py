@@ -46,6 +46,7 @@ def _rule_in(rules: Rulebook, argument: Cell | Blank | Rows) -> OwnRule:
         "Monsters may come first.",
         optional=True,
         zero_counts=True,
+        blank_is_zero=False,
         takes_range=True,
     ),
     topic=TOPIC,

@@ -4,7 +4,7 @@ A spreadsheet mends only true references. Text is rewritten where it surely name
 may, the methods here find it, so that the GM can be told.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -20,7 +20,7 @@ from hrxl.formula.in_text import (
 )
 from hrxl.formula.references import range_signs
 from hrxl.formula.tokens import Span, splice, text_literal, text_value, texts_in, tokens
-from hrxl.tables.results import rename_links, split_column
+from hrxl.tables.results import bracketed, rename_links, tables_mentioned
 
 Kind = Literal["sheet", "table"]
 
@@ -103,25 +103,33 @@ class Renaming:
         return next((new for old, new in self.sheets.items() if old.casefold() == name.casefold()), None)
 
     def table(self, reference: str) -> str:
-        """The new spelling of "Table" or "Table[Column]"."""
-        name, new = split_column(reference)[0], self.tables.get(self._meant(reference))
-        return reference.replace(name, new, 1) if new and new.casefold() != name.casefold() else reference
+        """The new spelling of "Table", "Table[Column]" or "Table+2"."""
+        return self.links(bracketed(reference))[2:-2]
 
-    def _meant(self, reference: str) -> str:
+    def _table(self, name: str) -> str:
+        new = self.tables.get(self._meant(name))
+        return new if new and new.casefold() != name.casefold() else name
+
+    def _is_table(self, name: str) -> bool:
+        return bool(self._meant(name))
+
+    def _meant(self, name: str) -> str:
         try:
-            return self.sheet_for(split_column(reference)[0]) or ""
+            return self.sheet_for(name) or ""
         except Refusal:  # it could be either of two sheets, so it meant neither
             return ""
 
-    def links(self, text: str) -> str:
-        """A result with its [[links]] rewritten."""
-        return rename_links(text, self.table) if self.tables else text
+    def links(self, text: str, names: Container[str] = ()) -> str:
+        """A result with its [[links]] rewritten. `names` are the keys of those that win over a table."""
+        return rename_links(text, self._table, names, self._is_table) if self.tables else text
 
     def may_name(self, text: str, kind: Kind) -> bool:
         """Whether a formula that is given this text could take it for the old name of a sheet or table."""
         items = [item.strip() for item in {text, *text.split(",")}]  # a dropdown's list is one text
         if kind == "table":
-            return any(self.table(item) != item and self._meant(item) in self.sheets for item in items)
+            links = (bracketed(item) for item in items if "[[" not in item)
+            names = (name for link in links for name in tables_mentioned(link, self._is_table))
+            return any(self._table(name) != name and self._meant(name) in self.sheets for name in names)
         items = [without_workbook(item) for item in items]
         return any(
             self._sheet(leading_sheet(item)) or renamed_reference(item, self.sheets) != item for item in items

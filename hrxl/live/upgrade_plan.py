@@ -74,6 +74,7 @@ class Plan:
     columns: list[NewColumns] = field(default_factory=list)
     sheets: list[NewSheet] = field(default_factory=list)
     aliases: dict[str, str] = field(default_factory=dict)  # the template's sheets as the workbook spells them
+    numbered: dict[str, str] = field(default_factory=dict)  # those aliases that are new sheets' names
     cells: list[CellEdit] = field(default_factory=list)
     dropdowns: list[Dropdown] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
@@ -81,6 +82,11 @@ class Plan:
 
     def __bool__(self) -> bool:
         return bool(self.cells)
+
+    @property
+    def renaming_in_new_sheets(self) -> Renaming:
+        """What the new sheets' links and check cells need, where a name is not the template's."""
+        return Renaming(self.aliases, self.numbered)
 
     def inserts(self, sheet: str, column: int) -> bool:
         """Whether that column of the upgraded sheet is one of the new ones."""
@@ -151,7 +157,9 @@ class _Planner:
             found = [each for each in self._book.sheet_names() if each.casefold() == name.casefold()]
         else:
             found = [each for each in self._book.sheet_names() if match_key(each) == match_key(name)]
-        if not found:
+        if spec and spec.known_by:
+            self._settle_by_headings(spec, namesakes=found)
+        elif not found:
             if not is_new and not self._is_outdated(name):
                 self._plan.lines.append(f"Put back the sheet {quoted(name)}, which was missing.")
         elif self._is_outdated(name):
@@ -159,15 +167,31 @@ class _Planner:
         elif not is_new:
             self._kept[name] = self._store.sheet_for(name) or found[0]
         elif spec and len(found) == 1 and resembles(self._book.grid(found[0]), spec):
-            self._kept[name] = found[0]
-            self._plan.lines.append(f"Kept your own {quoted(found[0])}, which the rules already read.")
+            self._keep_own(name, found[0])
         else:
             for sheet in found:
                 self._step_aside(sheet)
 
+    def _settle_by_headings(self, spec: TableSpec, namesakes: list[str]) -> None:
+        """Such a table works under any name. So a GM's other sheet keeps its name, and with it its dice."""
+        if not self._store.is_stand_in(spec):
+            self._keep_own(spec.name, self._store.rule_table(spec.name).name)
+        elif namesakes:
+            self._plan.numbered[spec.name] = new_name = self._free_name(spec.name)
+            line = f"Your {quoted(namesakes[0])} stays as it is, so the new {spec.name}"
+            self._plan.lines.append(f"{line} is called {quoted(new_name)}.")
+
+    def _keep_own(self, name: str, sheet: str) -> None:
+        self._kept[name] = sheet
+        self._plan.lines.append(f"Kept your own {quoted(sheet)}, which the rules already read.")
+
+    def _free_name(self, wanted: str) -> str:
+        return sheet_name(
+            wanted, [*self._book.sheet_names(), *self._template.sheet_names(), *self._renames.values()]
+        )
+
     def _rename(self, sheet: str, wanted: str) -> str:
-        taken = [*self._book.sheet_names(), *self._template.sheet_names(), *self._renames.values()]
-        self._renames[sheet] = sheet_name(wanted, taken)
+        self._renames[sheet] = self._free_name(wanted)
         return self._renames[sheet]
 
     def _is_outdated(self, name: str) -> bool:
@@ -201,14 +225,14 @@ class _Planner:
             if name not in self._kept:
                 before = next(filter(None, (staying[later] for later in names[place:])), None)
                 self._plan.sheets.append(NewSheet(name, before))
+        numbered = self._plan.numbered
+        new_names = [numbered.get(name, name) for name, _ in self._plan.sheets]
         for sheet in self._book.sheet_names():
             # [[Encounter]] meant a GM's Encounters until a sheet came that has that very name.
-            if sheet not in self._renames and any(
-                match_key(sheet) == match_key(new.name) for new in self._plan.sheets
-            ):
+            if sheet not in self._renames and match_key(sheet) in map(match_key, new_names):
                 self._plan.renaming.tables[sheet] = sheet
-        self._plan.aliases = {name: sheet for name, sheet in self._kept.items() if name != sheet}
-        added = [name for name, _ in self._plan.sheets if not self._is_outdated(name)]
+        self._plan.aliases = {name: sheet for name, sheet in self._kept.items() if name != sheet} | numbered
+        added = [name for name in new_names if not self._is_outdated(name)]
         if added:
             self._plan.lines.append(f"Added {counted(len(added), 'sheet')}: {', '.join(added)}.")
 

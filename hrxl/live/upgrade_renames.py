@@ -6,10 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hrxl.formula.tokens import texts_in
+from hrxl.functions.my_rules.reading import rules_on
 from hrxl.live.names_in_text import Kind, Renaming, naming_arguments
 from hrxl.live.steps import Place
 from hrxl.tables.addresses import column_runs
 from hrxl.tables.grid import Area, Book, Position
+from hrxl.tables.results import first_arguments
+from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.store import TableStore, bundled_table
 
 
@@ -44,7 +47,9 @@ class OldNames:
         naming, mended = self._cells_that_name_tables(), {}
         computed = {(each.sheet, at) for each in self.formulas if each.cells for at in each.cells.positions()}
         for sheet, at, text in self._texts():
-            new = self.renaming.table(text) if (sheet, at) in naming else self.renaming.links(text)
+            new = (
+                self.renaming.table(text) if (sheet, at) in naming else self._with_new_links(sheet, at, text)
+            )
             if new != text and (sheet, at) not in computed:
                 mended[self.new_place(sheet, at)] = new
         return mended
@@ -77,6 +82,20 @@ class OldNames:
                 "table. If that can be a renamed sheet, make it give the new name."
             )
 
+    def _with_new_links(self, sheet: str, at: Position, text: str) -> str:
+        return self.renaming.links(text, self._names_of_rules.get((sheet, at), ()))
+
+    @cached_property
+    def _names_of_rules(self) -> dict[Place, frozenset[str]]:
+        """For each cell of a GM's rule, the keys of the inputs and Lets that win over a table there."""
+        return {
+            (table.name, step.row.source(step.heading)): step.known
+            for table in self.store.survey()[0]
+            if isinstance(table, StepsTable)
+            for rule in rules_on(table).values()
+            for step in rule.steps
+        }
+
     def _cells_that_name_tables(self) -> set[Place]:
         return {
             (table.name, (row.number, column))
@@ -91,7 +110,11 @@ class OldNames:
         """The formulas and cells that will still have what may be an old name of one of those kinds."""
 
         def may_be_old(text: str) -> bool:
-            return any(self.renaming.may_name(text, kind) for kind in kinds)
+            return any(self.renaming.may_name(text, kind) for kind in kinds) or gives_old_name(text)
+
+        def gives_old_name(text: str) -> bool:
+            """Whether a function in it is given one, as in a rule's cell: RULE("Gems",level)."""
+            return any(self.renaming.may_name(name, "table") for name in first_arguments(text))
 
         mended = set(self.mended_cells)
         for formula in self.formulas:
@@ -104,8 +127,8 @@ class OldNames:
         for sheet, at, text in self._texts() if kinds else ():
             if sheet in self.retired and text.strip() == sheet:
                 continue  # its title
-            is_old = may_be_old(text) or self.renaming.links(text) != text
-            if is_old and self.new_place(sheet, at) not in mended:
+            is_old = may_be_old(text) or self._with_new_links(sheet, at, text) != text
+            if gives_old_name(text) or (is_old and self.new_place(sheet, at) not in mended):
                 yield SheetFormula(sheet, text, Area(*at, *at))
 
     def _texts(self) -> Iterator[tuple[str, Position, str]]:

@@ -66,6 +66,11 @@ class Column:
         return bool(self.schema.get("x-optional"))
 
     @property
+    def is_kept_as_typed(self) -> bool:
+        """Whether its cells must be formatted as text, though its type does not show that."""
+        return bool(self.schema.get("x-as-typed"))
+
+    @property
     def presets_may_set(self) -> bool:
         return not self.schema.get("x-never-from-preset")
 

@@ -74,6 +74,25 @@ def test_labels_go_in_the_roll_argument(formula, expected):
     assert masked(add_labels(formula)) == expected
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ('=EXPLAIN("Nerve")', '=EXPLAIN("Nerve",,L)'),
+        ('=EXPLAIN("Nerve",7)', '=EXPLAIN("Nerve",7,L)'),
+        ('=EXPLAIN("Nerve","Kobold",)', '=EXPLAIN("Nerve","Kobold",L)'),
+        ('=EXPLAIN("Nerve",,"mine")', '=EXPLAIN("Nerve",,"mine")'),
+        ('=EXPLAIN("Nerve","#0000000a")', '=EXPLAIN("Nerve",L)'),  # from before the rule was written
+        ('=EXPLAIN("Gone",,B2)', '=EXPLAIN("Gone",,B2)'),
+        ('=EXPLAIN("Gems")&EXPLAIN("Gems",7)', '=EXPLAIN("Gems",L)&EXPLAIN("Gems",7)'),
+        ('=ODDS("Nerve",7)', '=ODDS("Nerve",7)'),
+    ],
+)
+def test_the_label_of_a_gms_rule_follows_its_inputs(formula, expected):
+    labelled = add_labels(formula, is_rule="Nerve".__eq__)
+    assert masked(labelled) == expected
+    assert len(automatic_labels(labelled)) == expected.count(",L)")
+
+
 def test_each_roll_gets_its_own_label():
     assert len(set(automatic_labels(add_labels('=ROLL("d6")+ROLL("d6")')))) == 2
 

@@ -44,6 +44,18 @@ def test_an_unlabelled_roll_keeps_its_stored_value_until_rerolled():
     assert {first, second} <= {1, 2, 3, 4, 5, 6} and total == first + second
 
 
+def test_an_explained_rule_is_labelled_after_its_inputs_or_keeps_its_stored_roll():
+    rule = dict(zip(("A1", "B1", "C1", "D1", "E1"), ("Rule", "Inputs", "Let", "When", "Result"), strict=True))
+    rule |= {"A2": "Lots", "B2": "bonus=0", "E2": "1d1000000+bonus"}
+    cells = {"A1": '=EXPLAIN("Lots")', "A2": '=EXPLAIN("Lots",2)', "A3": ('=EXPLAIN("Lots",2)', "As it fell")}
+    package = package_of(Play=cells, Notes=rule)
+    report = compute(package)
+    assert (report.labelled, report.kept, report.refused) == (2, 1, [])
+    formulas = [re.sub("#[0-9a-f]{8}", "L", each) for each in read(package, "A1", "A2", formulas=True)]
+    assert formulas == ['=EXPLAIN("Lots",,"L")', '=EXPLAIN("Lots",2,"L")']
+    assert read(package, "A3") == ["As it fell"]
+
+
 def test_a_scripts_placeholder_zeros_are_not_kept_as_rolls_but_a_miss_is():
     package = package_of(Play={"A1": ('=ROLL("d1")', 0), "A2": ("=A1+1", 0)})
     compute(package)

@@ -19,6 +19,24 @@ def labels(book, where):
     ]
 
 
+def test_an_explained_rule_gets_its_label_whether_it_is_written_before_or_after(book):
+    book.add_sheet("My rules", [("Rule", "Inputs", "Let", "When", "Result")])
+    book.type("A1", '=EXPLAIN("Lots")')
+    book.type("A2", '=EXPLAIN("Lots";2)')
+    for cell, text in {"A2": "Lots", "B2": "bonus=0", "E2": "1d1000000+bonus"}.items():
+        book.type(f"My rules!{cell}", text)
+    book.type("A3", '=EXPLAIN("Lots")')
+    book.type("A4", '=EXPLAIN("Lots";2)')
+    arguments = [
+        re.sub('"#[0-9a-f]{8}"', "L", book.formula(f"A{row}")).partition(";")[2] for row in range(1, 5)
+    ]
+    assert arguments == ["L)", "2;L)", ";L)", "2;L)"]
+    told = book.values("A1:A4")
+    assert all("1d1000000" in text for (text,) in told)
+    book.command("CalculateHard")
+    assert book.values("A1:A4") == told
+
+
 def test_six_typed_rolls_are_independent_and_stay_put(office, book, tmp_path):
     for row in range(1, 7):
         book.set(f"A{row}", 7 - row)

@@ -31,6 +31,9 @@ def with_a_log(path):
     markets, ideas = workbook.create_sheet("Markets"), workbook.create_sheet("Ideas")
     markets.append(["d2", "Stall"])
     markets.append(["1-2", "Fish"])
+    monsters = workbook.create_sheet("Monsters")
+    monsters.append(["d2", "Beast"])
+    monsters.append(["1-2", "Troll"])
     for cell in (f"={last}", "[[2 * Markets]]", "Log", '=INDIRECT(A3&"!B2")', "To the log"):
         ideas.append([cell])
     ideas["A5"].hyperlink = Hyperlink("A5", location="Log!B2")
@@ -49,7 +52,7 @@ def upgraded(office, tmp_path_factory):
     path.with_name("old.hrxl-backup.xlsx").write_bytes(b"Mine")
     original = path.read_bytes()
     with office.open(path) as book:
-        own = {name: book.used(name) for name in ("Marsh weather", "My notes")}
+        own = {name: book.used(name) for name in ("Marsh weather", "My notes", "Monsters")}
         frame = book.uno.CurrentController.Frame
         if office.is_current:
             book.set("Ideas!E1", "Unsaved")
@@ -92,6 +95,15 @@ def test_text_that_names_a_renamed_sheet_follows_or_is_listed(upgraded):
     notes = upgraded.path.with_name("old upgrade notes.txt").read_text("utf-8-sig")
     places = ("Ideas!A3", "Ideas!A4", '"Last"', "validation at C1 on Ideas", "format at C2 on Ideas")
     assert [place for place in places if place not in notes] == []
+
+
+def test_the_new_monsters_gives_way_to_the_gms_table_of_that_name(upgraded):
+    assert upgraded.book.value("Monsters 2!J1") == "OK: 0 rows"
+    start = openpyxl.load_workbook(upgraded.path)["Start"]
+    links = {
+        cell.value: cell.hyperlink.location for row in start.iter_rows() for cell in row if cell.hyperlink
+    }
+    assert links["Monsters"] == "'Monsters 2'!A1"
 
 
 def test_the_backup_has_unsaved_edits_and_replaces_no_other_file(upgraded, office):

@@ -75,6 +75,33 @@ def test_a_table_sheet_is_ready_for_more_rows(workbook):
     assert [rule.formula1 for rule in crits.data_validations.dataValidation if "C400" in rule] == ['"yes,no"']
 
 
+@pytest.mark.parametrize(("name", "as_text"), [("My rules", "ABCDEFG"), ("Monsters", "CF")])
+def test_the_sheets_for_a_gms_rules_keep_what_is_typed_and_start_hidden_from_players(workbook, name, as_text):
+    sheet = workbook[name]
+    assert workbook.sheetnames.index(name) < 6 and sheet.sheet_state == "visible"
+    columns = {letter: sheet.column_dimensions[letter] for letter in "ABCDEFGH"}
+    assert "".join(letter for letter, each in columns.items() if each.number_format == "@") == as_text
+    assert all(each.alignment.wrap_text for each in columns.values())
+    assert [sheet[cell].value for cell in ("J1", "K1")] == [f'=CHECKTABLE("{name}")', "Hidden from players"]
+
+
+@pytest.mark.parametrize("is_inserted", [True, False])
+def test_the_examples_beside_those_sheets_work_as_printed(package, is_inserted):
+    package = Package(package.to_bytes())
+    if is_inserted:
+        package.insert_columns("Monsters", 8, 1)
+    package.set_cells("Monsters", {"I1": "Grit", "A2": "Kobold", "I2": 12})
+    package.set_cells(
+        "My rules", {"A2": "Nerve", "B2": "grit", "D2": "2d6 <= grit", "E2": "Stands", "E3": "Runs"}
+    )
+    campaign = Campaign(package.book())
+    assert campaign.call("ROLLRULE", "Nerve", "Kobold") == "Stands"
+    assert [campaign.call("CHECKTABLE", name) for name in ("My rules", "Monsters")] == [
+        "OK: 2 rows",
+        "OK: 1 row",
+    ]
+
+
 def test_functions_has_a_live_example_of_each(package):
     called = {
         call.name

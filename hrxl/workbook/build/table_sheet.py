@@ -8,7 +8,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from hrxl.tables import version
-from hrxl.tables.catalog import Column, TableSpec, bundled
+from hrxl.tables.catalog import MONSTERS, MY_RULES, Column, TableSpec, bundled
 from hrxl.tables.cells import Cell, CellError, Uncomputed
 from hrxl.tables.grid import Grid
 from hrxl.tables.layout import HIDDEN, SHOWN, die_in
@@ -30,6 +30,25 @@ _KEPT_AS_TYPED = frozenset({"range", "dice", "formula", "levels", "fraction", "s
 _WORDY = frozenset({"text", "list"})
 # Columns that take any text, but mostly what another table has under the same heading.
 _SUGGESTED_FROM = {("Party", "Class"): "Classes", ("Card ledger", "Player"): "Party"}
+# The tables that start empty and are typed in at length. Each shares a screen with its check and an example.
+_WIDTHS = {
+    MY_RULES: [100, 110, 140, 140, 195, 125, 62, 46],
+    MONSTERS: [210, 70, 100, 80, 80, 130, 170, 78],
+}
+_EXAMPLES = {
+    MY_RULES: (
+        "For example, a rule of two rows:",
+        "1. Rule: Nerve | Inputs: grit | When: 2d6 <= grit | Result: Stands",
+        "2. Result: Runs",
+        'Roll it on Play or Log, or with =ROLLRULE("Nerve",7).',
+        "Select a heading to see what goes under it.",
+    ),
+    MONSTERS: (
+        "For example, insert a column Grit, and add a Kobold.",
+        "A rule with the input grit then takes it from that row:",
+        '=ROLLRULE("Nerve","Kobold")',
+    ),
+}
 _CELL = style.PLAIN.but(wrap=True)
 _DATE = "yyyy-mm-dd"
 _SHARE = Entry("Whether the players' handouts show this table.", (SHOWN, HIDDEN), only_choices=True)
@@ -49,8 +68,15 @@ def add_bundled_table(
     note = spec.description
     if spec.starter and "starter" not in note:
         note = f"One of hrxl's starter tables: make it your own. {note}"
-    sharing = None if spec.kind == "settings" else SHOWN
+    sharing = None if spec.kind == "settings" else HIDDEN if spec.starts_hidden else SHOWN
+    widths = widths or _WIDTHS.get(spec.name)
     page = _add_table(workbook, grid, spec, columns, text(spec.name), sharing, note, widths)
+    for row, line in enumerate(
+        _EXAMPLES.get(spec.name, ()), 2
+    ):  # under the check, as the note is out of sight
+        page.put(
+            f"{get_column_letter(len(columns) + 2)}{row}", line, style.PLAIN.but(size=8, colour=style.GREY)
+        )
     for number, column in enumerate(columns, 1):
         letter = get_column_letter(number)
         page.accept(f"{letter}1", Entry(column.help))
@@ -104,7 +130,7 @@ def _add_table(
     widths: list[int] | None = None,
 ) -> Page:
     colour = style.topic_colour(spec.topic if spec else None)
-    is_ledger = spec is not None and spec.kind == "ledger"
+    is_ledger = spec is not None and spec.kind in ("ledger", "steps")
     page = Page(workbook, grid.name, colour)
     page.sheet.sheet_view.showGridLines = True
     count = max(map(len, grid.rows), default=0)
@@ -112,6 +138,8 @@ def _add_table(
     widths = widths or _fitted([_width(grid, at, kind, is_ledger) for at, kind in enumerate(kinds)])
     beside = [_GAP, _CHECK, _SHARING] if sharing else [_GAP, _CHECK]
     note_width = max(_NARROWEST_NOTE, min(_WIDEST, _SCREEN - sum(widths) - sum(beside)))
+    if grid.name in _EXAMPLES:
+        note_width = _WIDEST  # which keeps the heading row low
     page.widths([*widths, *beside, note_width])
     covered = {at for area in grid.merged for at in area.positions() if at != (area.top, area.left)}
     for at, kind in enumerate(kinds):
@@ -139,6 +167,8 @@ def _add_table(
 def _kind(grid: Grid, at: int, column: Column | None) -> str:
     if die_in(grid.cell(0, at)):
         return "range"
+    if column and column.is_kept_as_typed:
+        return "code" if column.type == "text" else "dice"
     if column:
         return "date" if column.heading == "Date" else column.type
     cells = [row[at] for row in grid.rows[1:_ROWS_MEASURED] if at < len(row) and row[at] is not None]
@@ -148,6 +178,8 @@ def _kind(grid: Grid, at: int, column: Column | None) -> str:
 def _look(kind: str) -> Look:
     if kind in _KEPT_AS_TYPED:
         return _CELL.but(number=style.AS_TEXT).centred
+    if kind == "code":  # which may start with a sign
+        return _CELL.but(number=style.AS_TEXT)
     if kind == "date":
         return _CELL.but(number=_DATE)
     return _CELL if kind in _WORDY else _CELL.centred

@@ -36,6 +36,9 @@ def upgrade(package: Package, template: Package) -> Plan:
         package.insert_columns(sheet, at, count)
     for name, before in plan.sheets:
         package.copy_sheets(template, [name], plan.aliases, before)
+    if plan.numbered:
+        renaming, new = plan.renaming_in_new_sheets, {plan.aliases.get(name, name) for name, _ in plan.sheets}
+        package.rewrite_formulas(lambda each: renaming.formula(each.text) if each.sheet in new else None)
     for name in plan.hidden:
         package.hide_sheet(name)
     edits: dict[str, list[CellEdit]] = defaultdict(list)
@@ -61,7 +64,7 @@ def edited_areas(plan: Plan) -> dict[str, list[Area]]:
     """The cells of each sheet that may hold something else after the upgrade."""
     areas: dict[str, list[Area]] = defaultdict(list)
     for name, _ in plan.sheets:
-        areas[name].append(WHOLE_SHEET)
+        areas[plan.aliases.get(name, name)].append(WHOLE_SHEET)
     for sheet, cells in plan.rewritten:
         areas[sheet].append(cells)
     for sheet, at, _ in plan.columns:

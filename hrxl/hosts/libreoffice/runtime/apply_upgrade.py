@@ -86,7 +86,9 @@ def apply_plan(plan: Plan, model: Uno, template: Uno) -> None:
     sources = {name: template.getSheets().getByName(name) for name in template.getSheets().getElementNames()}
     for name, spelling in plan.aliases.items():
         sources[name].setName(spelling)
-    copy_sheets(template, model, plan.sheets)
+    for name, _ in plan.sheets if plan.aliases else ():
+        _follow_in_text(plan.renaming_in_new_sheets, sources[name])
+    copy_sheets(template, model, [(plan.aliases.get(name, name), before) for name, before in plan.sheets])
     for name in plan.hidden:
         sheets.getByName(name).IsVisible = False
     for edit in plan.cells:

@@ -13,9 +13,10 @@ from hrxl.live.commands.workbook import UP_TO_DATE
 from hrxl.live.steps import Step, say
 from hrxl.live.upgrade_plan import format_of, plan_additions
 from hrxl.names import quoted
-from hrxl.tables.catalog import bundled
+from hrxl.tables.catalog import TableSpec, bundled
 from hrxl.tables.cells import Cell
-from hrxl.tables.grid import Area, Book, Grid, GridBook, address, column_letters
+from hrxl.tables.grid import Area, Book, GridBook, address, column_letters
+from hrxl.tables.layout import HIDDEN
 from hrxl.tables.version import FORMAT_VERSION
 
 _NEWER_CODE = "For a newer hrxl, paste its main.py over this one first."
@@ -40,18 +41,24 @@ def upgrade_tables(book: Book) -> list[Step]:
         for sheet, at, count in plan.columns
     ]
     for new in plan.sheets:
-        steps += _new_table(template.grid(new.name))
+        steps += _new_table(bundled()[new.name], plan.aliases.get(new.name, new.name))
     steps += [_values(edit.sheet, edit.row, edit.column, [[edit.value]]) for edit in plan.cells]
     if not steps:
         return [say(f"The tables are up to date. {_THE_REST}")]
     return [*steps, *map(say, [*plan.lines, _THE_REST])]
 
 
-def _new_table(grid: Grid) -> Iterator[Step]:
-    yield Step("add", grid.name)
-    yield _values(grid.name, 0, 0, grid.rows)
-    check = f"=CHECKTABLE({text_literal(grid.name)})"
-    yield Step("formula", grid.name, address(0, len(grid.rows[0]) + 1), check)
+def _new_table(spec: TableSpec, sheet: str) -> Iterator[Step]:
+    rows, count = spec.grid().rows, len(spec.columns)
+    yield Step("add", sheet)
+    yield _values(sheet, 0, 0, rows)
+    yield Step("formula", sheet, address(0, count + 1), f"=CHECKTABLE({text_literal(sheet)})")
+    if spec.starts_hidden:
+        yield Step("text", sheet, address(0, count + 2), HIDDEN)
+    for at, column in enumerate(spec.columns):
+        if column.is_kept_as_typed:
+            letters = column_letters(at)
+            yield Step("as text", sheet, f"{letters}:{letters}")
 
 
 def _values(sheet: str, top: int, left: int, rows: Sequence[Sequence[Cell]]) -> Step:
