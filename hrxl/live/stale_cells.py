@@ -77,12 +77,11 @@ class StaleCells:
 
     def _has_a_roll_to_lose(self, cell: CallingCell) -> bool:
         sheet, position = cell.place
+        # Only its cells' values show that EXPLAIN(A1) or ROLL("d6",B1) rolls afresh.
+        questions = (self._known(cell, call).question for call in find_calls(cell.formula))
+        is_fresh = cell.is_unlabelled(self._campaign.is_rule) or any(each.is_fresh for each in questions)
         shown = self._value(sheet, OneCell(None, position))
-        return (
-            cell.is_unlabelled(self._campaign.is_rule)
-            and not isinstance(shown, CellError)
-            and MARK not in str(shown)
-        )
+        return is_fresh and not isinstance(shown, CellError) and MARK not in str(shown)
 
     def _known(self, cell: CallingCell, call: Call) -> KnownCall:
         return known_call(call, lambda other: self._value(cell.place[0], other), self._campaign.is_rule)

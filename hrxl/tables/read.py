@@ -63,9 +63,14 @@ def resembles(grid: Grid, spec: TableSpec) -> bool:
     present = {heading_key(heading) for heading, _ in layout.columns}
     if spec.known_by:
         missing = sum(heading_key(heading) not in present for heading in spec.known_by)
-        has_a_die = any(die_in(heading) for heading, _ in layout.columns)
-        may_lack = 1 if is_named_after(grid.name, spec) else 0  # a mistyped heading must be reported
-        return missing <= may_lack and not has_a_die
+        if missing > 1 or any(die_in(heading) for heading, _ in layout.columns):
+            return False
+        # A GM's table that is rolled on, or whose rows another column names, must go on answering as it did.
+        is_rolled = find_roll_table(grid, named=True) is not None
+        starts_alike = not spec.key or heading_key(layout.columns[0][0]) == heading_key(spec.key[0])
+        if missing:  # a mistyped heading must be reported
+            return is_named_after(grid.name, spec) and starts_alike and not is_rolled
+        return starts_alike or not is_rolled
     wanted = [heading_key(column.heading) for column in named_columns(spec) if not is_notes(column.heading)]
     share = 1 if spec.kind == "roll" else _SHARE_OF_LOOKUP_HEADINGS
     return sum(heading in present for heading in wanted) >= len(wanted) * share

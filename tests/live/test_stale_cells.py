@@ -375,6 +375,16 @@ def test_a_call_follows_a_rule_that_is_written_later_and_then_removed(called):
     assert all("There is no" in value for value in excel.shown)
 
 
+def test_a_roll_that_a_cell_names_is_not_lost_to_a_setting():
+    excel = _with_rules('ROLLTABLE("Omens")')
+    excel.tables.add_sheet("Choice", ("Omens",))
+    excel.pad = ["EXPLAIN(Choice!A1)"]
+    excel.reopen()
+    excel.session.campaign.answer("EXPLAIN", ["Omens"])
+    excel.tables.setting("Campaign name", "Another")
+    assert excel.session.changed(["Settings"]) == []
+
+
 TABLE_NAMES = 'ROLLNAMES("tables")'
 
 

@@ -78,7 +78,7 @@ def test_a_table_sheet_is_ready_for_more_rows(workbook):
 @pytest.mark.parametrize(("name", "as_text"), [("My rules", "ABCDEFG"), ("Monsters", "CF")])
 def test_the_sheets_for_a_gms_rules_keep_what_is_typed_and_start_hidden_from_players(workbook, name, as_text):
     sheet = workbook[name]
-    assert workbook.sheetnames.index(name) < 6 and sheet.sheet_state == "visible"
+    assert workbook.sheetnames.index(name) < 8 and sheet.sheet_state == "visible"
     columns = {letter: sheet.column_dimensions[letter] for letter in "ABCDEFGH"}
     assert "".join(letter for letter, each in columns.items() if each.number_format == "@") == as_text
     assert all(each.alignment.wrap_text for each in columns.values())

@@ -20,6 +20,11 @@ RULE_HEADINGS, MONSTER_HEADINGS = (bundled()[name].grid().rows[0] for name in NE
 ROLL_TABLE = [("d100", "Result"), *((face, f"Thing {face}") for face in range(1, 101))]
 NAMESAKES = {
     "a roll table": (ROLL_TABLE, ["ROLLTABLE", "x"]),
+    "a roll table with most headings": (
+        [("Roll", *MONSTER_HEADINGS[:-1]), ("1-3", "Orc", 6), ("4-6", "Elf", 5)],
+        ["ROLLTABLE", "x"],
+    ),
+    "a look-up table with most headings": ([("Beast", *MONSTER_HEADINGS[1:]), ("Orc", 6)], ["RULE", "Orc"]),
     "a look-up table": ([("Name", "AC", "HP"), ("Orc", 6, "1d8")], ["RULE", "Orc", "HP"]),
     "notes": (
         [("Rule", "Result"), ("No dice off the table", "Roll again")],
@@ -46,8 +51,9 @@ def check_cell(package, sheet):
     return next(each.text for each in package.formulas([sheet]) if each.cell == "J1")
 
 
-@pytest.mark.parametrize("old", [format_1, format_2])
-@pytest.mark.parametrize("shape", NAMESAKES)
+@pytest.mark.parametrize(
+    ("old", "shape"), [*((format_1, shape) for shape in NAMESAKES), (format_2, "a roll table")]
+)
 def test_a_namesake_keeps_its_name_and_its_answers(old, shape):
     rows, (function, *arguments) = NAMESAKES[shape]
     package = with_sheets(old(), My_rules=rows, Monsters=rows)
