@@ -45,8 +45,8 @@ _EXAMPLES = {
     ),
     MONSTERS: (
         "For example, insert a column Grit, and add a Kobold.",
-        "A rule with the input grit then takes it from that row:",
-        '=ROLLRULE("Nerve","Kobold")',
+        "A rule with the input grit then takes it from that row,",
+        'as in =ROLLRULE("Nerve","Kobold").',
     ),
 }
 _CELL = style.PLAIN.but(wrap=True)
