@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+import hrxl.registry  # noqa: F401  # a result may call any function, and this declares them
 from hrxl.errors import Problem
 from hrxl.exchange.formats import foundry, obsidian, roll20
 from hrxl.exchange.formats.delimited import write_csv

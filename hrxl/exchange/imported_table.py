@@ -52,9 +52,9 @@ class ImportedTable:
                 if isinstance(cell, str) and rolled[at] and ("[[" in cell or "(" in cell):
                     yield number, at, cell
 
-    def names_of_its_rules(self) -> set[str]:
-        """The keys of the inputs and Lets on it, if it is a sheet of rules."""
-        return {name for rule in self._rules() for step in rule.steps[-1:] for name in step.known}
+    def names_by_row(self) -> dict[int, frozenset[str]]:
+        """On a sheet of rules, the keys of the inputs and Lets that each row can use."""
+        return {step.row.number: step.known for rule in self._rules() for step in rule.steps}
 
     def _rules(self) -> list[OwnRule]:
         if not (self.spec and self.spec.name == MY_RULES):

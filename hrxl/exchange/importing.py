@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import hrxl.registry  # noqa: F401  # a result may call any function, and this declares them
 from hrxl.errors import Problem, Refusal
 from hrxl.exchange.imported_table import ImportedTable
 from hrxl.exchange.naming import fitted, name_tables

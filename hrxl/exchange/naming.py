@@ -8,11 +8,17 @@ from hrxl.dice.notation import as_dice
 from hrxl.exchange.formats.markdown import table_for_block_link
 from hrxl.exchange.imported_table import ImportedTable
 from hrxl.functions.results.brackets import has_newer_form
-from hrxl.functions.results.names import names_set_in
 from hrxl.names import key, match_key, matching, quoted
 from hrxl.tables.addresses import LONGEST_SHEET_NAME, sheet_name
 from hrxl.tables.catalog import SETTINGS
-from hrxl.tables.results import Link, first_arguments, rename_links, rewrite_links, tables_mentioned
+from hrxl.tables.results import (
+    SETS_A_NAME,
+    Link,
+    first_arguments,
+    rename_links,
+    rewrite_links,
+    tables_mentioned,
+)
 
 _LONGEST_ENDING = LONGEST_SHEET_NAME - 10  # the column's name in "Table - Column"
 
@@ -53,7 +59,8 @@ def name_tables(
         used.add(match_key(table.name))
     everywhere = _Directory(pair for pairs in old for pair in pairs)
     cells = (cell for _, table in chain(*old) for _, _, cell in table.cells_that_roll() if "=" in cell)
-    names = {name for cell in cells for name in names_set_in(cell)}
+    names = {found[1] for cell in cells for found in SETS_A_NAME.finditer(cell)}
+    names -= {name for name, _ in chain(*old)}
     for pairs in old:
         directories = (_Directory(pairs), everywhere)
         for _, table in pairs:
@@ -86,14 +93,19 @@ def fitted(wanted: str) -> str:
 def _follow_renames(
     table: ImportedTable, directories: Sequence[_Directory], in_book: Sequence[str], names: Set[str]
 ) -> None:
-    """Points the table's links at the tables' new names. `names` are those that the imported tables set."""
+    """Points the table's links at the tables' new names.
+
+    `names` are those that the imported results set. Spelled just so, one is not a table: gem beside Gems.
+    """
     notes, in_quotes = [], []
-    names = names | table.names_of_its_rules()
+    names_by_row = table.names_by_row()
 
     def imported(name: str) -> ImportedTable | None:
         return next(filter(None, (each.get(name) for each in directories)), None)
 
     def new_name(name: str) -> str:
+        if name in names:
+            return name
         # A block of another note is perhaps in the workbook already.
         return target.name if (target := imported(name)) else table_for_block_link(name) or name
 
@@ -101,7 +113,7 @@ def _follow_renames(
         return bool(imported(name) or table_for_block_link(name) or matching(name, in_book))
 
     def words_if_a_note(link: Link, spelling: str) -> str:
-        is_a_name = link.table.casefold() in names
+        is_a_name = link.table.casefold() in map(str.casefold, names)
         if is_a_name or has_newer_form(link.text) or tables_mentioned(spelling, is_table):
             return spelling
         if as_dice(link.text) is not None:
@@ -112,7 +124,7 @@ def _follow_renames(
     for row, at, cell in table.cells_that_roll():
         if table.block.links_to_notes:
             cell = rewrite_links(cell, words_if_a_note)
-        table.rows[row][at] = rename_links(cell, new_name, names, is_table)
+        table.rows[row][at] = rename_links(cell, new_name, names_by_row.get(row, ()), is_table)
         in_quotes += [name for name in first_arguments(cell) if not matching(name, [new_name(name)])]
     if notes:
         table.block.guesses.append(f"links such as {quoted(notes[0])} name no table, so they are words")

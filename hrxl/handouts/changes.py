@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience
+from hrxl.handouts.contents import filled_tables
 from hrxl.handouts.document import Block, Chart, Rule, Section
 from hrxl.handouts.left_out import cells_outside, unread_sheets
 from hrxl.names import match_key
@@ -53,7 +54,7 @@ def _quotable(audience: Audience) -> Quotable:
         return lambda text: True
     public: set[str] = set()
     secret: set[str] = set()
-    for table in audience.rulebook.tables():
+    for table in filled_tables(audience.rulebook):
         is_seen = audience.sees(table)
         (public if is_seen else secret).add(table.name)
         for heading in table.headings:
@@ -64,7 +65,7 @@ def _quotable(audience: Audience) -> Quotable:
                     with suppress(Refusal):  # a broken cell, in a table that is not printed
                         public.add(audience.text(row, heading))
                 else:
-                    secret.add(audience.words(row.text(heading)))
+                    secret.update([row.text(heading), audience.words(row.text(heading))])
     secret.update(_outside_tables(audience))
     secret_words = _words(" ".join(secret)) - _words(" ".join(public))
     secret_texts = {text for text in secret - public if len(text) >= _SHORTEST_SECRET}
@@ -78,7 +79,7 @@ def _quotable(audience: Audience) -> Quotable:
 def _outside_tables(audience: Audience) -> Iterator[str]:
     """The GM's text that is in no table, such as notes and a second table on a sheet."""
     rulebook = audience.rulebook
-    for table in rulebook.tables():
+    for table in filled_tables(rulebook):
         if not table.spec or audience.secrets[table].reasons:
             yield from (table.grid.shown(*at) for at in cells_outside(table))
     for name in unread_sheets(rulebook):

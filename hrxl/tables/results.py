@@ -99,6 +99,7 @@ SETS_A_NAME = re.compile(rf"\[\[\s*({NAME})\s*([-+−]?)=(?![=<>])")
 COUNT_ENDS = re.compile(r"(?:\s+[x×*]|(?<=\d)[x×])\s+(different\s+)?|\s+(different\s+)", re.IGNORECASE)
 MOST_COUNTS_TRIED = 5
 _FIRST_ARGUMENT = re.compile(r'(?<=[A-Za-z])\(\s*["“„]([^"“”]+)["”“]')
+_LET_OF_ITS_OWN_NAME = re.compile(rf"(?:^|[,;\n])\s*({NAME})\s*=\s*\[\[\s*\1\s*\]\]", re.IGNORECASE)
 _PLUS_OR_MINUS = re.compile(r"[-+−–]")
 _LONGEST_REFERENCE = 200  # characters before a modifier; a sheet's name has 31
 _QUOTED_OR_BRACKETED = re.compile(rf"{QUOTED}|{BRACKETED}")
@@ -284,9 +285,14 @@ class _Renamer(NamedTuple):
     is_table: Callable[[str], bool]
 
     def result(self, text: str) -> str:
-        return rewrite_links(
-            text, lambda link, spelling: "[[" + spelling[2:].replace(link.text, self._bracket(link.text), 1)
-        )
+        # In a rule's Let, gems = [[Gems]] is the table, just as in [[gems = Gems]].
+        own_names = {found[1].casefold() for found in _LET_OF_ITS_OWN_NAME.finditer(text)}
+
+        def renamed(link: Link, spelling: str) -> str:
+            setting = link.text.casefold() if link.text.casefold() in own_names else ""
+            return "[[" + spelling[2:].replace(link.text, self._bracket(link.text, setting), 1)
+
+        return rewrite_links(text, renamed)
 
     def _bracket(self, text: str, setting: str = "") -> str:
         """The text between [[ and ]]. The name that it is `setting` is not yet itself: gems = Gems."""

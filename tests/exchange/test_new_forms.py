@@ -1,6 +1,8 @@
 """Modifiers, names, choices, counting dice and a GM's own rules, on their way out and in."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -296,3 +298,29 @@ def test_foundrys_count_as_a_tables_die(read):
 def test_a_plain_workbook_is_read_as_it_stands(workbook, opened, rows):
     file = opened(workbook({"Odd": rows}))
     assert (cells_of(file.book, "Odd", rows), file.problems()) == (rows, [])
+
+
+def test_a_function_in_a_result_is_known_to_a_fresh_command(write, tmp_path):
+    path = write("Odd.csv", 'd1,Result\n1,"[[CRIT(""1d8"")]] damage"')
+    command = [sys.executable, "-m", "hrxl", "export", path, "--to", "foundry", "-o", tmp_path / "out"]
+    assert b"a calculation stays as words" in subprocess.run(command, capture_output=True, check=True).stdout
+
+
+def test_a_name_like_its_table_is_told_from_it(workbook):
+    tables = {
+        "Gems": GEMS,
+        "Outer": [["d2", "Result"], [1, "[[gems = Gems]] [[Inner]]"], [2, "[[Gems]]"]],
+        "Inner": [["d1", "Result"], [1, "[[gems]]"]],
+        "My rules": [
+            RULES[0][:5],
+            ["Find", None, "gems = [[Gems]]", None, "[[Gems]]"],
+            ["Buy", None, None, None, "[[Gems]]"],
+        ],
+    }
+    target = workbook({"Gems": MOOD}, name="target.xlsx")
+    assert run(["import", str(workbook(tables)), "--into", str(target)]) == 0
+    book = read_book(target)
+    assert [row[1] for row in book.grid("Outer").rows[1:]] == ["[[gems = Gems 2]] [[Inner]]", "[[Gems 2]]"]
+    assert book.grid("Inner").cell(1, 1) == "[[gems]]"
+    cells = [book.grid("My rules").cell(*at) for at in [(1, 2), (1, 4), (2, 4)]]
+    assert cells == ["gems = [[Gems 2]]", "[[Gems]]", "[[Gems 2]]"]

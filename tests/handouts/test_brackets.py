@@ -198,3 +198,11 @@ def test_a_gms_own_monsters_print_as_any_table_of_theirs():
     assert repr(ours) == repr(theirs).replace("'Worth'", "'XP'")
     assert "Kobold" in repr(ours) and "Zdragon" not in repr(ours)
     assert "Bestiary" not in Book().add_sheet("Bestiary", [*MONSTERS, None, HIDDEN], *rows).charts()
+
+
+def test_what_has_changed_does_not_quote_a_bracket_that_is_now_secret():
+    result = '[[n = d2]] [[IF(n=1,"Zwoe","calm")]]'
+    old = Book().share("Odd", ["d2", "Result"], [1, result], [2, "rain"])
+    new = Book().share("Odd", ["d2", "Result"], [1, "sun"], [2, "rain"])
+    new.add_sheet("Plans", ["d1", "Result"], [1, result])
+    assert secrets_in(repr(new.document(since=Campaign(old)))) == []

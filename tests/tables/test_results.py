@@ -67,6 +67,7 @@ def test_a_name_set_elsewhere_and_a_table_with_a_sign_are_not_renamed():
         return "Jewels" if name.casefold() == "gems" else name
 
     assert rename_links("[[gems]] [[gems+1]]", new_name, names={"gems"}) == "[[gems]] [[gems+1]]"
+    assert rename_links("gems = [[Gems]]", new_name, names={"gems"}) == "gems = [[Jewels]]"
     renamed = rename_links("[[Gems+1]] [[Gems+2]]", new_name, is_table="Gems+1".__eq__)
     assert renamed == "[[Gems+1]] [[Jewels+2]]"
 
