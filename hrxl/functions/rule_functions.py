@@ -48,6 +48,7 @@ def rule_given(rules: Rulebook, argument: Cell | Blank | Rows) -> OwnRule:
         "Monsters may come first.",
         optional=True,
         zero_counts=True,
+        blank_is_zero=False,
         takes_range=True,
     ),
     topic=TOPIC,
