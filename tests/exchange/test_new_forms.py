@@ -5,6 +5,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
+import openpyxl
 import pytest
 
 import hrxl
@@ -190,6 +191,7 @@ def test_a_campaign_keeps_its_own_sheets_and_the_imported_rules_work(exported, w
     assert book.grid("My rules").rows[1:] == before
     assert cells_of(book, "My rules 2", RULES) == renamed
     assert cells_of(book, "Monsters 2", MONSTERS) == MONSTERS
+    assert openpyxl.load_workbook(campaign)["My rules 2"]["E2"].number_format == "@"
     loaded = hrxl.load(campaign)
     assert loaded.call("ROLLRULE", "Nerve", "Kobold", "3 3") == "Runs"
     assert loaded.call("ROLLRULE", "Find", None, "2 3") == "opal; 50 in blue"

@@ -11,8 +11,9 @@ from hrxl.tables import version
 from hrxl.tables.catalog import MONSTERS, MY_RULES, Column, TableSpec, bundled
 from hrxl.tables.cells import Cell, CellError, Uncomputed
 from hrxl.tables.grid import Grid
-from hrxl.tables.layout import HIDDEN, SHOWN, die_in
+from hrxl.tables.layout import HIDDEN, SHOWN, die_in, heading_key
 from hrxl.tables.play_sheets import BLANK_TABLE
+from hrxl.tables.read import known_by_headings
 from hrxl.workbook.build import style
 from hrxl.workbook.build.formulas import call, row_names, text
 from hrxl.workbook.build.measuring import text_height, text_width
@@ -87,8 +88,12 @@ def add_bundled_table(
 
 
 def add_own_table(workbook: Workbook, grid: Grid) -> None:
+    spec = known_by_headings(grid)
     note = f"Roll on it from Play or the Log, or in any cell with =ROLLTABLE({text(grid.name)})."
-    _add_table(workbook, grid, None, None, text(grid.name), HIDDEN, note)
+    # An imported sheet of rules or monsters takes the formats of hrxl's own, which keep cells as typed.
+    known = {heading_key(column.heading): column for column in spec.columns} if spec else {}
+    columns = [known.get(heading_key(str(heading))) for heading in grid.rows[0]] if spec else None
+    _add_table(workbook, grid, spec, columns, text(grid.name), HIDDEN, spec.description if spec else note)
 
 
 def add_blank_table(workbook: Workbook) -> None:
@@ -123,7 +128,7 @@ def _add_table(
     workbook: Workbook,
     grid: Grid,
     spec: TableSpec | None,
-    columns: Sequence[Column] | None,
+    columns: Sequence[Column | None] | None,
     checked: str,
     sharing: str | None,
     note: str,
