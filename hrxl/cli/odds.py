@@ -68,7 +68,7 @@ def command(
         )
     with progress("Working out the odds"):
         campaign = open_campaign(book, rules)
-        given = as_call(campaign.rulebook, [what, *(arguments or [])])
+        given = as_call(campaign.rulebook, [what, *(arguments or [])], rolls=False)
         if vary is not None:
             rows = varied_odds(campaign.rulebook, given, vary)
         else:

@@ -13,12 +13,15 @@ from hrxl.tables.rulebook import Rulebook
 _SIGNED_NUMBER = re.compile(r"[-+]\d+")
 
 
-def as_call(rulebook: Rulebook, words: list[str]) -> list[str]:
-    """The arguments of EXPLAIN or ODDS. Dice, a name and a rule's inputs need no quotes."""
+def as_call(rulebook: Rulebook, words: list[str], rolls: bool = True) -> list[str]:
+    """The arguments of EXPLAIN or ODDS. Dice, a name and a rule's inputs need no quotes.
+
+    If it `rolls`, a number after a table's name is the total that fell, and not a modifier.
+    """
     whole = " ".join(words)
     if words[0] in FUNCTIONS:
         return words
-    ends_with_a_total = bool(words[1:]) and _SIGNED_NUMBER.fullmatch(words[-1])
+    ends_with_a_total = rolls and bool(words[1:]) and _SIGNED_NUMBER.fullmatch(words[-1])
     if _is_table(rulebook, whole) and not (ends_with_a_total and _is_table(rulebook, " ".join(words[:-1]))):
         return [whole]
     for length in range(len(words), 0, -1):

@@ -55,10 +55,10 @@ class Context(Protocol):
     def bracketed(self, text: str, scope: Scope, setting: str | None = None) -> Held:
         """What [[text]] gives. `setting` is the key of a name that is being set to it."""
 
-    def call(self, name: str, arguments: Sequence[Value], dice: DiceSource) -> Value:
+    def call(self, call: Operation, scope: Scope) -> Value:
         """A cell function's answer."""
 
-    def with_cell(self, rolled: RolledRow, heading: str, dice: DiceSource) -> tuple[Value, RolledRow]:
+    def with_cell(self, rolled: RolledRow, heading: str, scope: Scope) -> tuple[Value, RolledRow]:
         """A cell of the row, and the row with that cell read."""
 
     def require_damage_type(self, words: str) -> None: ...
@@ -180,7 +180,7 @@ def _field(field: Field, scope: Scope) -> Value:
     if not isinstance(held, RolledRow):
         require_a_tag(field, _context(scope).require_damage_type)
         return _name(field.name, scope)
-    value, scope.names[field.name.key] = _context(scope).with_cell(held, field.heading, scope.dice)
+    value, scope.names[field.name.key] = _context(scope).with_cell(held, field.heading, scope)
     return value
 
 
@@ -232,7 +232,7 @@ def _operation(call: Operation, scope: Scope) -> Value:
     if special := _SPECIAL_CALLS.get(name):
         return special(call, scope)
     if name not in JOINING:
-        return _context(scope).call(name, [evaluate(each, scope) for each in arguments], scope.dice)
+        return _context(scope).call(call, scope)
     work_out = _test if name in ("AND", "OR") else evaluate
     if _are_apart(call, scope):
         return _joined(work_out, arguments, [name] * len(arguments[1:]), scope)

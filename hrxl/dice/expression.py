@@ -39,7 +39,7 @@ class FaceTest(NamedTuple):
     sign: str
     number: int
 
-    def holds(self, face: int) -> bool:
+    def holds(self, face: float) -> bool:
         return COMPARISONS[self.sign](face, self.number)
 
 

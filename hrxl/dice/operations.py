@@ -61,9 +61,11 @@ def as_words(value: Value) -> str:
 
 
 def whole(value: Value) -> int:
-    """The value as a number to reckon with. A test counts as 1 or 0."""
+    """The value as a number to reckon with. A test counts as 1 or 0, and a blank cell as 0."""
     if type(value) is int:
         return value
+    if value == "":
+        return 0
     if isinstance(value, str):
         raise Refusal(f"{quoted(value)} is words, where a number is needed; give a number there")
     if value % 1:
@@ -92,7 +94,7 @@ def _compare(sign: str, left: Value, right: Value) -> bool:
             )
     if isinstance(left, str) and isinstance(right, str):
         return COMPARISONS[sign](left.strip().casefold(), right.strip().casefold())
-    if sign in ("=", "<>"):
+    if sign in ("=", "<>") and "" not in (left, right):
         return sign == "<>"
     return COMPARISONS[sign](whole(left), whole(right))  # which refuses the words
 

@@ -78,14 +78,16 @@ _NAME = _token(f"({NAME})")
 _TEXT = _token(f"({QUOTED})")
 _BRACKETED = _token(BRACKETED)
 _SQUARE_BRACKETS = _token(r"(\[([^\[\]]*[^\[\]\s][^\[\]]*)\])")
+# In "2d6 XP" and "2d6 xorns" the x starts a word.
+_TIMES_X = r"(?:(?<! )x(?!p\b)|x(?![^\W\d])|x(?=d[\d%f]|roll|max|dice))"
 _ADVANTAGE = r"(?:with )?(?:(adv)(?:antage)?|dis(?:advantage)?)\b"
 _ADVANTAGE_WORD = _token(_ADVANTAGE)
-_ADVANTAGE_IN_A_PRODUCT = _token(rf"{_ADVANTAGE}(?= *[*x/])")
-_TAG_WORD = rf"(?!x|(?:and|or)\b|{_ADVANTAGE})[^\W\d_]{{2,}}\b(?! *\()"
+_ADVANTAGE_IN_A_PRODUCT = _token(rf"{_ADVANTAGE}(?= *(?:[*/]|{_TIMES_X}))")
+_TAG_WORD = rf"(?!{_TIMES_X}|(?:and|or|cs|df)\b|{_ADVANTAGE})[^\W\d_]{{2,}}\b(?! *\()"
 _TAG = _token(rf"({_TAG_WORD}(?: {_TAG_WORD})*)")
 _COMPARISON = _token(r"(<=|>=|<>|=<|=>|==|!=|≠|<|>|=)")
 _SAME_COMPARISON = {"=<": "<=", "=>": ">=", "==": "=", "!=": "<>", "≠": "<>"}
-_ADDITION, _MULTIPLICATION, _JOIN = _token("([-+])"), _token("([*x/])"), _token("&")
+_ADDITION, _MULTIPLICATION, _JOIN = _token("([-+])"), _token(f"([*/]|{_TIMES_X})"), _token("&")
 _OPEN, _CLOSE, _SEPARATOR, _LEFT_OUT = _token(r"\("), _token(r"\)"), _token("[,;]"), _token(r"(?=[,;)])")
 _AND_OR = re.compile(r"(.+?) (and|or) (.+)", re.IGNORECASE)
 _NAME_BEFORE_DIE = re.compile(rf"({NAME}?) ?(d[0-9]+)\b", re.IGNORECASE)
@@ -282,6 +284,8 @@ class Parser:
             return f"write it like {word.upper()}({left},{right})"
         if self.names == "any" and (dice := _NAME_BEFORE_DIE.search(self.text)) and rest.startswith(dice[2]):
             return f"put a count in brackets, as in ({dice[1]}){dice[2]}"
+        if self.names == "none" and rest == self.text.strip() and re.fullmatch(r"[^\W\d]{3}[\w ]*", rest):
+            return f"write dice like 2d6+1, or a table or a rule like [[{rest}]]"
         if not rest and self.depth:
             return "close its bracket"
         return f"write it like {_EXAMPLES[self.names]}"

@@ -54,7 +54,7 @@ class ImportedTable:
 
     def names_by_row(self) -> dict[int, frozenset[str]]:
         """On a sheet of rules, the keys of the inputs and Lets that each row can use."""
-        return {step.row.number: step.known for rule in self._rules() for step in rule.steps}
+        return {step.row.number: frozenset(step.known) for rule in self._rules() for step in rule.steps}
 
     def _rules(self) -> list[OwnRule]:
         if not (self.spec and self.spec.name == MY_RULES):

@@ -42,6 +42,7 @@ class Parameter:
     blank_is_zero: bool = True  # or else a blank cell is left out, as it always is in Lite
     takes_range: bool = False
     repeats: bool = False  # whether it takes all the remaining arguments
+    takes_dice: bool = False  # inside a roll, dice reach it as notation and not as their total
     kind: ParameterKind = "value"
 
     def value(self, argument: Cell | Blank | Rows, function: str) -> Any:
@@ -122,8 +123,8 @@ def _whole(cell: Cell, least: int | None, most: int | None) -> int:
     return value
 
 
-def text(name: str, help: str, optional: bool = False, kind: ParameterKind = "value") -> Parameter:
-    return Parameter(name, help, text_of, optional, kind=kind)
+def text(name: str, help: str, optional: bool = False, **options: Any) -> Parameter:
+    return Parameter(name, help, text_of, optional, **options)
 
 
 def whole(
@@ -154,7 +155,7 @@ def amount(name: str, help: str, optional: bool = False) -> Parameter:
 
 
 def damage(help: str) -> Parameter:
-    return Parameter("damage", help, read_dice, zero_counts=True)
+    return Parameter("damage", help, read_dice, zero_counts=True, takes_dice=True)
 
 
 def traits(help: str, name: str = "traits") -> Parameter:

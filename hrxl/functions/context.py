@@ -3,9 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from hrxl.dice.evaluation import Held, RolledRow, Scope
-from hrxl.dice.operations import Value
+from hrxl.dice.evaluation import Held, RolledRow, Scope, evaluate
+from hrxl.dice.expression import (
+    ComputedTerm,
+    Constant,
+    Expression,
+    Field,
+    Operation,
+    Term,
+    nodes,
+)
+from hrxl.dice.operations import Value, truth, whole
 from hrxl.dice.source import DiceSource
+from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
 from hrxl.functions.declare import Function
 from hrxl.functions.my_rules.inputs import Given
@@ -15,8 +25,10 @@ from hrxl.functions.outside_names import function_called, require_damage_type
 from hrxl.functions.results.brackets import Grammar
 from hrxl.functions.results.call_state import CallState
 from hrxl.functions.results.filling import BracketFiller
+from hrxl.functions.results.names import Names
 from hrxl.functions.results.table_rolls import TableRoller
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.table import Row
 
 MOST_ODDS = 10  # different ones that a call may ask for, since each can take seconds
 
@@ -48,14 +60,20 @@ class CallContext(CallState):
     def worded(self, text: str, scope: Scope) -> Value | Grammar:
         return BracketFiller(scope).words(text)
 
-    def with_cell(self, rolled: RolledRow, heading: str, dice: DiceSource) -> tuple[Value, RolledRow]:
-        return TableRoller(dice).with_cell(rolled, heading)
+    def with_cell(self, rolled: RolledRow, heading: str, scope: Scope) -> tuple[Value, RolledRow]:
+        return TableRoller(scope.dice, Names.of(scope, self.names).own).with_cell(rolled, heading)
 
     def require_damage_type(self, words: str) -> None:
         require_damage_type(self.rules, words)
 
-    def call(self, name: str, arguments: Sequence[Value], dice: DiceSource) -> Value:
-        function, asked = function_called(name), (name, *arguments)
+    def call(self, call: Operation, scope: Scope) -> Value:
+        function, dice = function_called(call.name), scope.dice
+        parameters = [*function.parameters, *function.parameters[-1:] * len(call.arguments)]
+        arguments = [
+            _as_notation(argument, scope) if parameter.takes_dice else evaluate(argument, scope)
+            for parameter, argument in zip(parameters, call.arguments, strict=False)
+        ]
+        asked = call.name, *arguments
         answer = partial(self.one_deeper, partial(self._inner_call, self.rules, function, arguments, dice))
         if not function.is_slow:
             return dice.outcome_of(answer, known_as=asked)
@@ -66,3 +84,29 @@ class CallContext(CallState):
                 )
             self._odds_asked[asked] = answer()
         return self._odds_asked[asked]
+
+
+def _as_notation(argument: Expression, scope: Scope) -> Value:
+    """An argument that may be dice, with those left for the function to roll: CRIT(1d8) is CRIT("1d8")."""
+    if isinstance(argument, Field):
+        held = scope.names.get(argument.name.key)
+        if isinstance(held, RolledRow) and isinstance(row := held.row, Row):
+            return row.text(row.table.heading(argument.heading))
+    if isinstance(argument, Operation) and argument.name == "IF":
+        test, *branches = argument.arguments
+        taken = branches[:1] if truth(evaluate(test, scope), test) else branches[1:]
+        return _as_notation(taken[0], scope) if taken else False
+    if not any(isinstance(node, Term | ComputedTerm) for node in nodes(argument)):
+        return evaluate(argument, scope)
+    if isinstance(argument, Operation) and argument.name == "&":  # it makes the notation itself
+        return evaluate(argument, scope)
+    return spell(_with_names_filled(argument, scope))
+
+
+def _with_names_filled(expression: Expression, scope: Scope) -> Expression:
+    if isinstance(expression, int):
+        return expression
+    if any(isinstance(node, Term | ComputedTerm) for node in nodes(expression)):
+        return expression.with_operands([_with_names_filled(each, scope) for each in expression.operands])
+    value = evaluate(expression, scope)
+    return Constant(value) if isinstance(value, str | bool) else whole(value)

@@ -7,11 +7,18 @@ from hrxl.errors import Refusal
 from hrxl.functions.arguments import as_given, text
 from hrxl.functions.declare import cell_function
 from hrxl.functions.my_rules.finding import all_rules, rule_called
-from hrxl.functions.my_rules.inputs import PARTY, _cells_for, _rosters
+from hrxl.functions.my_rules.rosters import (
+    PARTY,
+    columns_for,
+    everyone,
+    name_on,
+    row_by_first_name,
+    row_named,
+)
 from hrxl.functions.my_rules.rule import Input
 from hrxl.functions.odds_functions import call_for
 from hrxl.functions.table_functions import TOPIC
-from hrxl.names import choose, match_key, matching, nearest, quoted
+from hrxl.names import choose, nearest, quoted
 from hrxl.tables.catalog import MONSTERS
 from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.roll_table import RollTable
@@ -102,22 +109,14 @@ def inputs_for(rules: Rulebook, rule: str, who: str | None, inputs: Cell) -> str
     typed = text_of(inputs)
     if who is None:
         return typed
-    wanted, names = rule_called(rules, rule), dict[str, bool]()
-    for table in _rosters(rules):
-        for row in table.rows:
-            names.setdefault(row.text(table.key[0]), any(_cells_for(wanted, row)))
-    useful = [name for name, fills_an_input in names.items() if fills_an_input]
-    name = _name_meant(who, [name for name in names if name])
-    if name in useful:
-        return f"{name}, {typed}" if typed else name
-    if name is None and not typed and (near := nearest(who, useful)):  # or it would quietly take the defaults
-        raise Refusal(f"There is no {quoted(who)} in {PARTY} or {MONSTERS}; did you mean {quoted(near)}?")
+    wanted = rule_called(rules, rule)
+    row = (
+        row_named(rules, who) or row_named(rules, who.rstrip("0123456789# ")) or row_by_first_name(rules, who)
+    )
+    if row and columns_for(wanted, row):
+        return f"{name_on(row)}, {typed}" if typed else name_on(row)
+    if row is None and not typed:  # a mistyped name would quietly take the defaults
+        useful = [name for name, each in everyone(rules).items() if columns_for(wanted, each)]
+        if near := nearest(who, useful):
+            raise Refusal(f"There is no {quoted(who)} in {PARTY} or {MONSTERS}; did you mean {quoted(near)}?")
     return typed
-
-
-def _name_meant(who: str, names: list[str]) -> str | None:
-    """The name in full, or without the number that tells monsters apart, or the only one that starts so."""
-    if found := matching(who, names) or matching(who.rstrip("0123456789# "), names):
-        return found[0]
-    starting = [name for name in names if match_key(name.split()[0]) == match_key(who)]
-    return starting[0] if len(starting) == 1 else None

@@ -18,7 +18,7 @@ from hrxl.functions.calls import BoundCall, for_cells, odds_in
 from hrxl.functions.declare import DECLARED, Function, cell_function
 from hrxl.functions.results.references import RuleCall, read_reference
 from hrxl.functions.rule_functions import rule_given
-from hrxl.functions.table_functions import TOPIC
+from hrxl.functions.table_functions import TOPIC, dice_in
 from hrxl.names import keyboard_form, nearest, quoted
 from hrxl.tables.catalog import MY_RULES, bundled
 from hrxl.tables.cells import Cell, text_of
@@ -27,7 +27,11 @@ from hrxl.tables.read import known_by_headings
 from hrxl.tables.rulebook import Rulebook
 
 WHAT = as_given(
-    "what", "Dice, a table, a rule of yours, or a function's name in capitals.", takes_range=True, kind="rule"
+    "what",
+    "Dice, a table, a rule of yours, or a function's name in capitals.",
+    takes_range=True,
+    kind="rule",
+    takes_dice=True,
 )
 ARGS = as_given(
     "args",
@@ -35,6 +39,7 @@ ARGS = as_given(
     optional=True,
     takes_range=True,
     repeats=True,
+    takes_dice=True,
 )
 
 MOST_ODDS_ROWS = 100_000
@@ -142,9 +147,9 @@ def odds(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> list[list[
 def mean_roll(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> Fraction:
     """Gives the exact average. TRUE counts as 1, so a check's average is its chance."""
     call = call_for(rules, what, arguments)
-    if call.function.name == "ROLL" and is_fixed(call.values[0]):
+    if call.function.name == "ROLL" and is_fixed(dice := dice_in(rules, call.values[0])):
         call.refuse_a_roll()
-        return mean_of(call.values[0])
+        return mean_of(dice)
     mean = _mean(call.odds(rules))
     if mean is None:
         raise Refusal("This gives words, which have no average; use ODDS, or give it damage to work on")
@@ -183,8 +188,10 @@ def chance(rules: Rulebook, test: str) -> Fraction:
     sound = [s for s in signs if is_a_roll(typed[: s.start()]) and is_a_roll(typed[s.end() :])]
     if not signs:
         raise Refusal(f"{quoted(test)} compares nothing; write it like 2d6+1>=8")
+    if not sound and is_a_roll(typed):
+        raise Refusal(f"{quoted(test)} is only a roll; compare it with something, as in {typed} >= 1")
     sign = (sound or signs)[-1]
-    difference = Chain(parse(typed[: sign.start()]), (("-", parse(typed[sign.end() :])),))
+    difference = Chain(dice_in(rules, typed[: sign.start()]), (("-", dice_in(rules, typed[sign.end() :])),))
     return _odds_of_dice(rules, difference).map(lambda by: _COMPARISONS[sign[0]](by, 0)).chance(True)
 
 

@@ -9,6 +9,7 @@ from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import counted
 
 DAMAGE_TYPES = "Damage types"
+_ROUNDING = ("ROUND", "FLOOR", "CEIL", "INT", "TRUNC")
 
 
 def is_damage_type(rules: Rulebook, words: str) -> bool:
@@ -29,9 +30,15 @@ def function_called(name: str) -> Function:
     """The cell function that an expression calls, which must give one value."""
     function = DECLARED.get(name)
     if function is None:
+        if name.startswith(_ROUNDING):
+            raise Refusal(
+                f"A roll has no {name}, since / always rounds down; to round a half up, write (n+1)/2"
+            )
         near = nearest(name, [*FUNCTION_NAMES, *DECLARED])
         advice = (
-            f'did you mean "{near}"?' if near else f"a rule of yours goes in brackets: [[{name.title()}(…)]]"
+            f'did you mean "{near}"?'
+            if near
+            else f"use {', '.join(FUNCTION_NAMES)}, or for a rule of yours [[{name.title()}(…)]]"
         )
         raise Refusal(f"There is no function {quoted(name)}; {advice}")
     if function.gives_array:

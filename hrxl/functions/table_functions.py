@@ -1,21 +1,21 @@
 """Dice and tables: the functions that work on any of them."""
 
-from hrxl.dice.expression import Expression
-from hrxl.dice.notation import parse
+from hrxl.dice.expression import Bracketed, Expression
+from hrxl.dice.notation import looks_like_dice, parse
 from hrxl.dice.operations import Value
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Parameter, Rows, as_given, text, whole
 from hrxl.functions.checks import problems_of
 from hrxl.functions.declare import cell_function
+from hrxl.functions.my_rules.finding import find_rule
+from hrxl.functions.outside_names import require_known
 from hrxl.functions.results.filling import outermost, result_of, roll_for
 from hrxl.functions.results.references import Reference, TableReference, read_reference, with_modifier
 from hrxl.functions.results.table_rolls import MOST_ROLLS, TableRoller
 from hrxl.tables.cells import Cell, text_of, whole_number_of
 from hrxl.tables.grid import Grid
-from hrxl.tables.layout import Layout
-from hrxl.tables.lookup_table import LookupTable
-from hrxl.tables.read import read_table
+from hrxl.tables.read import by_names, read_table
 from hrxl.tables.results import split_column
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
@@ -57,20 +57,33 @@ def _reference_in(rules: Rulebook, table: Cell | Rows) -> Reference:
     return read_reference(rules, text_of(table))
 
 
+def dice_in(rules: Rulebook, text: str) -> Expression:
+    """The roll that an argument gives: dice, or the name of a GM's rule."""
+    try:
+        dice = parse(text)
+    except Refusal:
+        if looks_like_dice(text) or not find_rule(rules, text):
+            raise
+        return Bracketed(text.strip())
+    require_known(rules, dice)
+    return dice
+
+
 @cell_function(
     Parameter(
         "dice",
         "Dice such as 2d6+1, d%, 4d6kh3, d20+5 adv or 6d6cs>=5.",
-        lambda cell: parse(text_of(cell)),
+        text_of,
+        takes_dice=True,
         zero_counts=True,
     ),
     topic=TOPIC,
     gives="number",
     example='"4d6kh3","example"',
 )
-def roll(rules: Rulebook, dice: DiceSource, notation: Expression) -> int:
+def roll(rules: Rulebook, dice: DiceSource, notation: str) -> int:
     """Rolls dice and gives the total."""
-    return dice.total(notation, "")
+    return dice.total(dice_in(rules, notation), "")
 
 
 @cell_function(
@@ -125,7 +138,7 @@ def rule(
         heading = _column_asked(found, heading, (found.roll_heading,))
         row = found.row_for(number + modifier, clamp=modifier != 0)
     else:
-        lookup = _by_names(found)
+        lookup = by_names(found)
         heading = _column_asked(found, heading, lookup.key)
         row = lookup.find_holding(heading, *lookup.split_key(text_of(name)))
     row, heading = resolve_from_preset(rules, row, heading)
@@ -138,18 +151,6 @@ def _column_asked(table: Table, name: str | None, naming: tuple[str, ...]) -> st
         return table.heading(name)
     others = [heading for heading in table.headings if heading not in naming]
     return next(iter(others or table.headings), "")
-
-
-def _by_names(table: Table) -> LookupTable:
-    if isinstance(table, RollTable):
-        # A list of gear with a Weight column is looked up by its names.
-        last = table.roll_heading
-        columns = sorted(table.positions.items(), key=lambda each: each[0] == last)
-        table = LookupTable(table.grid, Layout(table.header_row, columns))
-    assert isinstance(table, LookupTable)
-    if not table.key:
-        raise Refusal(f"The rows of {table.name} have no names; use an ordinary formula such as SUMIF")
-    return table
 
 
 @cell_function(TABLE, topic=TOPIC, gives="words", example='"Melee fumbles"')

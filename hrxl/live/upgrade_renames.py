@@ -89,7 +89,7 @@ class OldNames:
     def _names_of_rules(self) -> dict[Place, frozenset[str]]:
         """For each cell of a GM's rule, the keys of the inputs and Lets that win over a table there."""
         return {
-            (table.name, step.row.source(step.heading)): step.known
+            (table.name, step.row.source(step.heading)): frozenset(step.known)
             for table in self.store.survey()[0]
             if isinstance(table, StepsTable)
             for rule in rules_on(table).values()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from hrxl.errors import Refusal
 from hrxl.names import key
 from hrxl.tables.catalog import TableSpec, bundled
 from hrxl.tables.grid import Grid
@@ -13,6 +14,7 @@ from hrxl.tables.layout import (
     find_roll_table,
     heading_key,
     is_notes,
+    is_weight,
     named_columns,
 )
 from hrxl.tables.lookup_table import LookupTable
@@ -63,7 +65,7 @@ def resembles(grid: Grid, spec: TableSpec) -> bool:
     present = {heading_key(heading) for heading, _ in layout.columns}
     if spec.known_by:
         missing = sum(heading_key(heading) not in present for heading in spec.known_by)
-        if missing > 1 or any(die_in(heading) for heading, _ in layout.columns):
+        if missing > 1 or any(die_in(heading) or is_weight(heading) for heading, _ in layout.columns):
             return False
         # A GM's table that is rolled on, or whose rows another column names, must go on answering as it did.
         is_rolled = find_roll_table(grid, named=True) is not None
@@ -74,3 +76,16 @@ def resembles(grid: Grid, spec: TableSpec) -> bool:
     wanted = [heading_key(column.heading) for column in named_columns(spec) if not is_notes(column.heading)]
     share = 1 if spec.kind == "roll" else _SHARE_OF_LOOKUP_HEADINGS
     return sum(heading in present for heading in wanted) >= len(wanted) * share
+
+
+def by_names(table: Table) -> LookupTable:
+    """The table as one whose rows are found by their names, even if it is also rolled on."""
+    if isinstance(table, RollTable):
+        # A list of gear with a Weight column is looked up by its names.
+        last = table.roll_heading
+        columns = sorted(table.positions.items(), key=lambda each: each[0] == last)
+        table = LookupTable(table.grid, Layout(table.header_row, columns))
+    assert isinstance(table, LookupTable)
+    if not table.key:
+        raise Refusal(f"The rows of {table.name} have no names; use an ordinary formula such as SUMIF")
+    return table

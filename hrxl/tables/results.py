@@ -152,7 +152,7 @@ def _can_hold_its_links(inside: str) -> bool:
 def split_outside(text: str, separators: str) -> list[str]:
     """The text cut at each of those characters that is in no brackets or quotes."""
     pieces, start, depth = [], 0, 0
-    for found in re.finditer(rf"{QUOTED}|[][(){re.escape(separators)}]", text):
+    for found in re.finditer(rf"(?<!\d){QUOTED}|[][(){re.escape(separators)}]", text):  # 6" is inches
         if found[0] in "([":
             depth += 1
         elif found[0] in ")]":

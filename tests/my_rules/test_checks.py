@@ -54,6 +54,17 @@ SOUND = "\nPair ¦ first, second=0 ¦ ¦ ¦ first+second"
         ("Try ¦ ¦ ¦ ¦ A\n¦ ¦ ¦ d6 > 1 ¦ B", "D3", "never reached"),
         ("Try ¦ ¦ t = 2d6 ¦ t >= 7 ¦ A\n¦ ¦ ¦ 10 <= T ¦ B\n¦ ¦ ¦ ¦ C", "D3", "never hold"),
         ("Try ¦ ¦ t = d20 ¦ t = 21 ¦ A\n¦ ¦ ¦ ¦ C", "D2", "never hold"),
+        ("Try ¦ ¦ ¦ d6 > 6 ¦ A\n¦ ¦ ¦ ¦ C", "D2", "never hold"),
+        ("Try ¦ ¦ hits = 6d6>=5 ¦ hits >= 2 ¦ A\n¦ ¦ ¦ ¦ C", "D2", "never hold"),
+        ("Try ¦ n ¦ ¦ n >= 4 ¦ A\n¦ ¦ ¦ n < 4 ¦ B\n¦ ¦ ¦ ¦ C", "E4", "never reached"),
+        ("Try ¦ ¦ ok = d8!>=4 ¦ ok ¦ A\n¦ ¦ ¦ ¦ C", "D2", "(d8!)>=4"),
+        ("Try ¦ str ¦ ¦ ¦ 1d8+strength slashing", "E2", 'nothing called "strength"'),
+        ("Try ¦ level ¦ ¦ ¦ level*10 gp", "E2", "would not be added"),
+        ("Try ¦ ¦ ¦ ¦ ROUNDUP(d6/2,0)", "E2", "(n+1)/2"),
+        ("Try ¦ n ¦ ¦ ¦ SUM(n,1)", "E2", 'no function "SUM"'),
+        ("Try ¦ ¦ ¦ ¦ 2d6*1.5", "E2", "whole numbers"),
+        ("Try ¦ ¦ ¦ ¦ 3d6! damage", "E2", "only plain dice"),
+        ("Try ¦ ¦ ¦ ¦ [[3 x different Gems]]", "E2", "only 2 rows"),
         ("Try ¦ n=0 ¦ ¦ ¦ [[Try(n+d6)]]", "E2", "never end"),
         ("Gems ¦ ¦ ¦ ¦ A", "A2", 'table called "Gems"'),
         ("Surprise ¦ ¦ ¦ ¦ A", "A2", 'table called "Surprise"'),
@@ -92,6 +103,7 @@ def test_a_likely_slip_is_a_note(text, cell, says):
     [
         "Try ¦ n ¦ ¦ n > 3 ¦ A\nTRY ¦ n ¦ ¦ n <= 3 ¦ B",
         "Try ¦ ¦ t = d6 ¦ t > 3 ¦ A\n¦ ¦ t = d6 ¦ t > 3 ¦ B\n¦ ¦ ¦ otherwise ¦ C",
+        "Try ¦ ¦ m = MEANROLL(d2) ¦ m >= 2 ¦ A\n¦ ¦ ¦ m <= 1 ¦ B\n¦ ¦ ¦ ¦ C",
         "Try ¦ ¦ t = d6! ¦ t > 6 ¦ A\n¦ ¦ ¦ ¦ Hit & run",
     ],
 )
@@ -102,6 +114,11 @@ def test_a_sound_rule_has_nothing_said_of_it(text):
 def test_a_mistyped_heading_is_not_read_as_a_blank_column():
     book = Rules().add_sheet("My rules", [*HEADINGS[:3], "Wen", "Result"], ["Try", None, None, "d6 > 6", "A"])
     assert 'the column "When" is missing' in book.roll("Try") and len(book.problems()) == 1
+
+
+def test_another_rules_input_does_not_hide_a_missing_table():
+    (problem,) = Rules("Try ¦ loot ¦ ¦ ¦ loot", Chest=one_of("[[Loot]]")).problems()
+    assert problem.startswith('Chest!B2: there is no table "Loot"')
 
 
 def test_a_date_is_a_problem():

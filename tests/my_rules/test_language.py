@@ -105,6 +105,7 @@ def test_odds_follow_tables_rules_and_functions():
     assert BOOK('CHANCE("MAX(d6,d6)>=6")') == 11 / 36
     assert BOOK('CHANCE("2d6cs>=5>=1")') == 5 / 9
     assert BOOK('CHANCE("6d6>=5")') == 1
+    assert "6d6cs>=5 >= 1" in BOOK('CHANCE("6d6cs>=5")')
 
 
 def test_the_damage_types_are_the_campaigns():

@@ -26,6 +26,9 @@ def saying(result, **tables):
         ("[[who = Folk[Name]]] is [[a]] [[who[Job]]]. [[Greeting]]", "1 1", "Ada is an archer. Ada waves"),
         ("[[who = Folk[Name]]]: [[who[Age]]], yes [[WHO[age]]]", "1 3 4", "Ada: 27, yes 27"),
         ("[[wares = Wares]] and [[wares = Wares]], [[wares]]", "1 2", "rope and salt, salt"),
+        ("[[wares = Wares+1]] and [[wares = Wares+1]]", "2 1", "oil and salt"),
+        ("[[folk = Folk[Name]]], [[folk = Folk[Name]]] [[folk[Job]]]", "1 2", "Ada, Bo baker"),
+        ('[[6" nail|9" nail]]', "2", '9" nail'),
         ("[[2 x Purse]], less [[gp -= 1]]: [[gp]]", "1 3 1 4", "3 gp, 4 gp, less 1: 6"),
         ("[[gp]] so far", "", "0 so far"),
         ("[[gp += 5]] and [[Purse]]: [[gp]]", "", "5 and Purse: gp"),
@@ -93,7 +96,8 @@ def test_a_broken_bracket_names_its_cell(result, says):
 
 
 @pytest.mark.parametrize(
-    ("name", "bracket"), [("A", "a"), ("Wares+1", "Wares+1"), ("W20", "W20"), ("Red green", "red|green")]
+    ("name", "bracket"),
+    [("A", "a"), ("Wares+1", "Wares+1"), ("Wares 2", "Wares-2"), ("W20", "W20"), ("Red green", "red|green")],
 )
 def test_a_table_wins_over_a_newer_form_and_is_noted(name, bracket):
     book = Rules(Said=one_of(f"[[{bracket}]]"), Wares=TABLES["Wares"], **{name: one_of("the table")})

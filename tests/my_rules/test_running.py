@@ -7,6 +7,7 @@ import pytest
 
 from hrxl.functions.arguments import BLANK
 from tests.my_rules.writing import HEADINGS, Rules, one_of
+from tests.tables.sheets import grid_of, percent
 
 GEMS = [["d2", "Gem", "Value"], [1, "amber", 100], [2, "opal", "1d4x100"]]
 MOODS = [["2d6", "Result"], ["6 or less", "Cross"], ["7-12", "Calm"], ["13+", "Doting"]]
@@ -21,7 +22,11 @@ def with_people():
     book.add_row("Party", {"Name": "Odo, the Elder", "Max HP": 4})
     headings = [*book.rows["Monsters"][0], "Morale", "First"]
     return book.add_sheet(
-        "Monsters", headings, ["Bog imp", *[None] * 7, 6, "2-7"], ["Ooze", *[None] * 7, "n/a"]
+        "Monsters",
+        headings,
+        ["Bog imp", *[None] * 7, 6, "2-7"],
+        ["Ooze", *[None] * 7, "n/a"],
+        ["2-headed ogre", *[None] * 8, 4],
     )
 
 
@@ -29,7 +34,6 @@ def with_people():
     ("inputs", "faces", "expected"),
     [
         (0.0, None, "0/10/100"),
-        (BLANK, None, "0/10/100"),
         ("1, 2", None, "1/2/100"),
         ("1;;-3", None, "1/10/-3"),
         ("1 2 −3", None, "1/2/-3"),
@@ -40,6 +44,9 @@ def with_people():
         ([[1.0], [2.0]], None, "1/2/100"),
         ([["last", 3.0], ["first", 1.0], ["max_hp", None]], None, "1/10/3"),
         ([["last", "first", "max_hp"], [3.0, 1.0, 2.0]], None, "1/2/3"),
+        ([["last", "first"], [3.0, 1.0]], None, "1/10/3"),
+        ("30%", None, "30/10/100"),
+        ("2-headed ogre", None, "4/10/100"),
         ("Pip Quickfoot first=1", None, "1/13/100"),
         ("pip first=1 max_hp=2", None, "1/2/100"),
         ("Pip, 1, 3", None, "1/13/3"),
@@ -56,6 +63,7 @@ def test_inputs(inputs, faces, expected):
     ("rule", "inputs", "says"),
     [
         ("Nerve", None, "needs its input morale"),
+        ("Nerve", BLANK, "needs its input morale"),
         ("Nerve", "Pip", "fill in that column of Party"),
         ("Nerve", "1, 2", "takes 1 input (morale), not 2"),
         ("Nerve", "moral=7", 'did you mean "morale"'),
@@ -73,6 +81,13 @@ def test_inputs(inputs, faces, expected):
 )
 def test_wrong_inputs_are_refused(rule, inputs, says):
     assert says in with_people().roll(rule, inputs)
+
+
+@pytest.mark.parametrize(("heading", "first"), [("Weight", 3), ("d1", 1)])
+def test_monsters_that_are_rolled_on_still_fill_inputs(heading, first):
+    book = Rules(NERVE)
+    book.add_sheet("Monsters", [heading, *book.rows["Monsters"][0], "Morale"], [first, "Imp", *[None] * 7, 6])
+    assert (book('ROLLTABLE("Monsters[Name]",1)'), book.roll("Nerve", "Imp", "3 3")) == ("Imp", "Holds")
 
 
 def test_a_strength_is_its_score():
@@ -110,6 +125,9 @@ def test_a_refusal_is_text_only_where_words_are_expected():
         (1.5, "1", 1.5),
         ("1d4+n[fire]", "1 3", 5),
         ("Attack (melee)", "1", "Attack (melee)"),
+        ("1d6 x 100 XP", "1 3", "1d6 x 100 [300] XP"),
+        ("2d6 xorns", "1 3 4", "2d6 [7] xorns"),
+        ("Takes 1d6!", "1 3", "Takes 1d6 [3]!"),
         ("Half-success", "1", "Half-success"),
         ("Sword +1", "1", "Sword +1"),
         ("A 1d4-foot pit", "1 3", "A 1d4 [3]-foot pit"),
@@ -125,13 +143,50 @@ def test_a_refusal_is_text_only_where_words_are_expected():
 )
 def test_results(result, faces, expected):
     rows = [["Find", "n=2", "gem = [[Gems[Gem]]]", None, result], ["Double", "n", None, None, "n*2"]]
-    book = Rules(rows, Gems=GEMS, Moods=MOODS, Toll=one_of("[[n*10]]"))
+    book = Rules(
+        [*rows, ["Pay", "n", None, None, "[[Toll]]"]], Gems=GEMS, Moods=MOODS, Toll=one_of("[[n*10]]")
+    )
     assert (book.roll("Find", None, faces), book.problems()) == (expected, [])
 
 
 def test_a_name_may_be_set_to_the_table_of_its_own_name():
     book = Rules("Find ¦ ¦ gems = [[Gems]] ¦ ¦ gems[Gem]", Gems=GEMS)
     assert book.roll("Find", None, "1") == "amber"
+
+
+def test_a_held_rows_other_cells_are_numbers_to_reckon_with():
+    rows = [
+        ["d2", "Name", "Odds", "Bonus", "Pay"],
+        [1, "a", percent(30), None, "[[n*10]]"],
+        [2, "b", "60%", 2, 0],
+    ]
+    text = """Find ¦ n=2 ¦ it = [[Jobs[Name]]] ¦ d100 <= it[Odds] ¦ it[Pay]+it[Bonus]
+              ¦ ¦ ¦ it[Bonus] = 0 ¦ Only [[it[Odds]]]
+              ¦ ¦ ¦ ¦ No"""
+    book = Rules(text, Jobs=rows)
+    book.grid = lambda name: grid_of(name, book.rows[name])
+    expected = {20: 30, 2: 60, "Only 30%": 70, "No": 40}
+    assert book.odds("Find") == {result: Fraction(share, 200) for result, share in expected.items()}
+
+
+@pytest.mark.parametrize(
+    "call", ["CRIT(1d8+n)", "CRIT(arm[Damage])", 'CRIT(IF(n>0,(n)d8+n,"1"))', 'CRIT("1d8+"&n)']
+)
+def test_a_function_is_given_dice_unrolled(call):
+    book = Rules(
+        f"Hit ¦ n=1 ¦ arm = [[Arms[Name]]] ¦ ¦ {call}", Arms=[["d1", "Name", "Damage"], [1, "axe", "1d8+1"]]
+    )
+    book.add_row("Crit rules", {"Name": "mine", "Damage": "roll+dice"}).setting("Crit rules", "mine")
+    assert book('MEANROLL("Hit")') == 10
+
+
+def test_a_rule_stands_where_dice_do():
+    book = Rules("Coin ¦ ¦ ¦ ¦ d2*10")
+    assert [book('ROLL("Coin",2)'), book('CHANCE("Coin > 10")')] == [20, 0.5]
+
+
+def test_odds_do_not_show_a_name_that_words_have_set_again():
+    assert list(Rules("Pay ¦ gp=5 ¦ ¦ ¦ [[gp += d2]] makes [[gp]]").odds("Pay")) == ["gp += d2 makes gp"]
 
 
 def test_in_odds_names_are_filled_in_and_the_rest_stays_as_written():

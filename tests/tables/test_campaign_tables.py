@@ -153,7 +153,7 @@ def test_a_rearranged_campaign_gives_the_same_answers():
     assert sheets.problems() == []
     assert [sheets(POINTS), sheets('CRIT(5,,"20 3")')] == [600, 15]
     for function in FUNCTIONS.values():
-        if function.name != "COMPARE":  # it lists the variants in the sheet's order
+        if function.name not in ("COMPARE", "ROLLNAMES"):  # they list names as the sheets have them
             assert sheets(function.example) == Sheets()(function.example)
 
 

@@ -10,7 +10,6 @@ from hrxl.functions.my_rules.finding import find_rule
 from hrxl.functions.my_rules.reach import RuleReach
 from hrxl.functions.my_rules.reading import rules_on
 from hrxl.functions.my_rules.rule import INPUTS, RESULT, RULE, WHEN, OwnRule, Step
-from hrxl.functions.my_rules.running import is_words
 from hrxl.functions.outside_names import require_known
 from hrxl.functions.results.brackets import Calculation, KnownNames, Rolled, Setting, read_bracket
 from hrxl.functions.results.checks import BracketChecker, as_problem, clash_notes
@@ -76,7 +75,7 @@ def _name_problems(rules: Rulebook, rule: OwnRule) -> Iterator[Problem]:
 
 def _check_step(rules: Rulebook, step: Step, checker: BracketChecker, elsewhere: CampaignNames) -> None:
     brackets, key = step.brackets, step.name.key if step.name else None
-    if step.words is not None and is_words(rules, step):
+    if step.words is not None and step.is_words(rules):
         brackets = [link.text for link in links_in(step.words)]
     elif step.expression is not None:
         checker.check_expression(step.expression)

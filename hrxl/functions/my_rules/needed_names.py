@@ -18,11 +18,18 @@ class _AnyName:
 
 def needed_names(rules: Rulebook, rule: OwnRule) -> list[set[str]]:
     """For each step, the keys of the names that it or a later one may use before setting them."""
+    for_tables = names_for_tables(rules, rule)
     needed: list[set[str]] = [set()]
     for step in reversed(rule.steps):
         later = needed[-1] - {step.name.key} if step.name else needed[-1]
-        needed.append(later | step.names_used | _used_by_tables(rules, step))
+        needed.append(later | step.names_used | (for_tables if step.may_read_a_table else set()))
     return needed[::-1]
+
+
+def names_for_tables(rules: Rulebook, rule: OwnRule) -> set[str]:
+    """The keys of the rule's names that the tables which it rolls on may use."""
+    used = {word for step in rule.steps for word in _used_by_tables(rules, step)}
+    return used.intersection(rule.steps[-1].known) if used else used
 
 
 def _used_by_tables(rules: Rulebook, step: Step) -> set[str]:

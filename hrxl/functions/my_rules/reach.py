@@ -1,7 +1,7 @@
 """Which rows of a rule can give their Result, as far as its tests show without running it."""
 
-from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from hrxl.dice.expression import (
     COMPARISONS,
@@ -10,6 +10,7 @@ from hrxl.dice.expression import (
     Constant,
     Expression,
     FaceTest,
+    Field,
     Name,
     Operation,
     Term,
@@ -19,91 +20,95 @@ from hrxl.dice.expression import (
     nodes,
     terms,
 )
+from hrxl.dice.parser import is_comparison
 from hrxl.errors import Problem, Refusal
 from hrxl.functions.my_rules.rule import RESULT, WHEN, OwnRule, Step
 
 _TURNED_ROUND = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_NEVER_HOLDS = (
+    "this can never hold, given its dice and the rows above; put the narrowest test first, or mend it"
+)
+_MAY_RUN_OFF = "a roll that gets past this row is refused; end the rule with a row that has no When"
 
 
 class RuleReach:
-    """Walks a rule's steps, keeping the tests that must have failed for a run to get that far."""
+    """Walks a rule's rows, keeping the tests that must have failed for a run to get that far."""
 
     def __init__(self, rule: OwnRule) -> None:
         self.problems: list[Problem] = []
         self.notes: list[Problem] = []
-        self._rule = rule
         self._failed: list[Expression] = []
-        self._limits: dict[Expression, tuple[int, int]] = {}
-        self._walk()
+        self._limits: dict[Expression, tuple[int, int] | None] = {}
+        self._fractional: set[str] = set()  # the keys of names that a table or a function has set
+        last = None  # the row that no run gets past
+        for row, steps in groupby(rule.steps, key=lambda step: step.row):
+            if last:
+                message = f"this row is never reached, as the rule has always ended by row {last.number + 1}"
+                self.problems.append(row.problem(next(steps).heading, f"{message}; move it up, or remove it"))
+                return
+            last = row if self._always_ends(list(steps)) else None
+        if rule.steps and not last:
+            final = rule.steps[-1]
+            self.notes.append(final.row.problem(WHEN if final.heading == RESULT else RESULT, _MAY_RUN_OFF))
 
-    def _walk(self) -> None:
-        steps = self._rule.steps
-        for step, before, after in zip(steps, [None, *steps], [*steps[1:], None], strict=False):
+    def _always_ends(self, steps: list[Step]) -> bool:
+        """Takes in one row. Gives whether every run that reaches it ends there."""
+        for step in steps:
             if step.name and step.expression is not None:
                 self._set(step.name, step.expression)
             elif step.heading == WHEN:
-                self._test(step)
-            elif not _has_a_test(before, step):
-                if after:
-                    message = f"this row is never reached, as row {step.row.number + 1} always ends the rule"
-                    self.problems.append(
-                        after.row.problem(after.heading, f"{message}; give that row a When, or put it last")
-                    )
-                return
-        if steps and not any(map(self._is_settled, self._subjects())):
-            message = "a roll that gets past this row is refused; end the rule with a row that has no When"
-            self.notes.append(steps[-1].row.problem(WHEN if steps[-1].heading == RESULT else RESULT, message))
+                return self._always_holds(step)
+        return steps[-1].heading == RESULT
 
     def _set(self, name: Name, expression: Expression) -> None:
         self._failed = [
             test for test in self._failed if name.key not in {each.key for each in names_in(test)}
         ]
-        self._limits.pop(Name(name.key), None)
-        if is_fixed(expression) and not any(term.explode for term in terms(expression)):
-            with suppress(Refusal):  # it divides by zero, which a roll will say
-                self._limits[Name(name.key)] = bounds(expression)
+        self._limits[Name(name.key)] = _limits_of(expression)
+        if self._may_be_fractional(expression):
+            self._fractional.add(name.key)
 
-    def _test(self, step: Step) -> None:
-        test = step.expression
+    def _may_be_fractional(self, expression: Expression) -> bool:
+        from_outside = any(isinstance(node, Field) or _is_from_outside(node) for node in nodes(expression))
+        return from_outside or any(name.key in self._fractional for name in names_in(expression))
+
+    def _always_holds(self, when: Step) -> bool:
+        test = when.expression
         assert test is not None
-        if not _is_steady(test):
-            return
-        simple = _simple_test(test)
-        if test in self._failed or (simple and not any(map(simple[1].holds, self._left(*simple)))):
-            message = (
-                "this can never hold, given the rows above; put the narrowest test first, or remove the row"
-            )
-            self.problems.append(step.row.problem(WHEN, message))
-        self._failed.append(test)
+        outcomes = {False} if test in self._failed else self._outcomes(test)
+        if True not in outcomes:
+            self.problems.append(when.row.problem(WHEN, _NEVER_HOLDS))
+        if not any(isinstance(node, Term | ComputedTerm) or _is_from_outside(node) for node in nodes(test)):
+            self._failed.append(test)  # it rolls nothing anew, so it stays false until a name is set
+        return False not in outcomes
 
-    def _subjects(self) -> Iterator[Expression]:
-        return (simple[0] for simple in map(_simple_test, self._failed) if simple)
-
-    def _is_settled(self, subject: Expression) -> bool:
-        return not self._left(subject)
-
-    def _left(self, subject: Expression, *further: FaceTest) -> list[int]:
-        """Values that the subject can still have: one for each way that the tests can come out."""
-        failed = [simple[1] for simple in map(_simple_test, self._failed) if simple and simple[0] == subject]
-        values = {test.number + by for test in (*failed, *further) for by in (-1, 0, 1)}
-        if limits := self._limits.get(subject):
+    def _outcomes(self, test: Expression) -> set[bool]:
+        """The ways that a test can still come out."""
+        if isinstance(test, Constant):
+            return {bool(test.value)}
+        if not (simple := _simple_test(test)):
+            return {True, False}
+        subject, comparison = simple
+        failed = [each[1] for each in map(_simple_test, self._failed) if each and each[0] == subject]
+        # A test changes its answer only at its number, so the values round those stand for all.
+        near = (-0.5, 0, 0.5) if self._may_be_fractional(subject) else (-1, 0, 1)
+        values = {each.number + by for each in (*failed, comparison) for by in near}
+        if limits := self._limits.get(subject) or _limits_of(subject):
             values = {value for value in (*values, *limits) if limits[0] <= value <= limits[1]}
-        return [value for value in values if not any(test.holds(value) for test in failed)]
+        return {comparison.holds(value) for value in values if not any(each.holds(value) for each in failed)}
 
 
-def _has_a_test(before: Step | None, result: Step) -> bool:
-    return bool(
-        before and before.row is result.row and before.heading == WHEN and before.expression != Constant(True)
-    )
+def _is_from_outside(node: Expression) -> bool:
+    return isinstance(node, Bracketed) or (isinstance(node, Operation) and node.is_cell_function)
 
 
-def _is_steady(test: Expression) -> bool:
-    """Whether it comes out the same each time, while its names stay as they are."""
-    return not any(
-        isinstance(node, Term | ComputedTerm | Bracketed)
-        or (isinstance(node, Operation) and node.is_cell_function)
-        for node in nodes(test)
-    )
+def _limits_of(expression: Expression) -> tuple[int, int] | None:
+    if is_comparison(expression):
+        return 0, 1
+    with suppress(Refusal):  # it divides by zero, which a roll will say
+        if is_fixed(expression) and not any(term.explode for term in terms(expression)):
+            return bounds(expression)
+    return None
 
 
 def _simple_test(test: Expression) -> tuple[Expression, FaceTest] | None:

@@ -13,14 +13,13 @@ from hrxl.dice.expression import (
     Name,
     Operation,
     Term,
-    names_in,
     nodes,
 )
 from hrxl.dice.notation import as_dice, parse
 from hrxl.dice.operations import misuse_as_test
 from hrxl.dice.parser import NAME
 from hrxl.errors import Refusal
-from hrxl.functions.my_rules.result_cells import read_result, unknown_name
+from hrxl.functions.my_rules.result_cells import read_result, require_known_names
 from hrxl.functions.my_rules.rule import INPUTS, LET, RESULT, RULE, WHEN, Input, OwnRule, Step
 from hrxl.names import match_key, quoted
 from hrxl.tables.results import SETTING, split_outside
@@ -60,7 +59,7 @@ class _RuleReader:
     def __init__(self, rule: OwnRule) -> None:
         self._rule = rule
         self._names: dict[str, str] = {}  # as they were first spelled, by key
-        self._without_dice: set[str] = set()  # the names that a Let has set to anything but one term
+        self._lets: dict[str, Expression] = {}  # what each name was last set to
 
     def read(self) -> None:
         rule = self._rule
@@ -76,7 +75,7 @@ class _RuleReader:
             if (
                 LET not in row.table.positions or row.source(LET)[0] == row.number
             ):  # a merged Let is done once
-                self._cell(row, LET, self._lets)
+                self._cell(row, LET, self._let_cell)
             self._cell(row, WHEN, self._when)
             self._cell(row, RESULT, self._result)
         if not any(row.text(RESULT) for row in rule.rows):
@@ -138,7 +137,7 @@ class _RuleReader:
             raise Refusal(f"{quoted(name)} would be read as dice or a value; choose another name")
         self._names.setdefault(name.casefold(), name)
 
-    def _lets(self, row: Row, text: str) -> None:
+    def _let_cell(self, row: Row, text: str) -> None:
         items: list[str] = []
         for item in split_outside(text, ",;\n"):
             if items and not SETTING.fullmatch(item.strip()):  # as in 1,000
@@ -159,15 +158,13 @@ class _RuleReader:
                     text.partition("=")[0].strip()
                 )  # which refuses it, if it is the name that is wrong
             raise Refusal(f"{quoted(text)} sets no name; write it like die = d20")
-        name, known = Name(found[1]), frozenset(self._names)
+        name, known = Name(found[1]), dict(self._names)
         expression = self._calculation(found[3])
         if found[2]:
             start = name if name.key in known else 0
             expression = Chain(start, (("+" if found[2] == "+" else "-", expression),))
         self._add_name(name.text)
-        self._without_dice.add(name.key)
-        if isinstance(expression, Term | ComputedTerm):
-            self._without_dice.remove(name.key)
+        self._lets[name.key] = expression
         self._rule.steps.append(Step(row, "Let", known, expression, name))
 
     def _when(self, row: Row, text: str) -> None:
@@ -176,7 +173,13 @@ class _RuleReader:
         test = self._calculation(text)
         if misuse := misuse_as_test(test):
             raise Refusal(f"{quoted(text)} {misuse}")
-        self._rule.steps.append(Step(row, "When", frozenset(self._names), test))
+        if (
+            isinstance(test, Name)
+            and test.key in self._lets
+            and (misuse := misuse_as_test(self._lets[test.key]))
+        ):
+            raise Refusal(f"{test.text} {misuse}")
+        self._rule.steps.append(Step(row, "When", dict(self._names), test))
         if not row.text(RESULT):
             raise Refusal(
                 row.problem(RESULT, "this row's When leads to no Result; type one, or use IF in its Let")
@@ -188,15 +191,11 @@ class _RuleReader:
             self._check_pools(result.expression)
         if result.note:
             self._rule.notes.append(row.problem(RESULT, result.note))
-        self._rule.steps.append(
-            Step(row, "Result", frozenset(self._names), result.expression, words=result.words)
-        )
+        self._rule.steps.append(Step(row, "Result", dict(self._names), result.expression, words=result.words))
 
     def _calculation(self, text: str) -> Expression:
         expression = parse(text, "any")
-        for name in names_in(expression):
-            if name.key not in self._names:
-                raise unknown_name(name.text, self._names)
+        require_known_names(expression, self._names)
         self._check_pools(expression)
         return expression
 
@@ -204,7 +203,9 @@ class _RuleReader:
         for call in nodes(expression):
             if isinstance(call, Operation) and call.name in POOL_CALLS:
                 pool = call.arguments[0]
-                if isinstance(pool, Name) and pool.key in self._without_dice:
+                if isinstance(pool, Name) and not isinstance(
+                    self._lets.get(pool.key), Term | ComputedTerm | None
+                ):
                     raise Refusal(
                         f"{call.name} needs dice, and {pool.text} is only a value; "
                         f"set it to one term with nothing added, as in {pool.text} = 4d6"

@@ -1,7 +1,7 @@
 """A GM's rule once it is read: its inputs, and its cells in the order that they run."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from hrxl.dice.expression import (
@@ -10,6 +10,7 @@ from hrxl.dice.expression import (
     Bracketed,
     Constant,
     Expression,
+    Field,
     Name,
     Operation,
     may_roll,
@@ -18,7 +19,10 @@ from hrxl.dice.expression import (
     words_in_brackets,
 )
 from hrxl.errors import Problem
+from hrxl.functions.my_rules.result_cells import ResultCell, Spellings, is_words
+from hrxl.functions.outside_names import is_damage_type
 from hrxl.tables.results import Words, links_in, split_result
+from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
 
 RULE, INPUTS, LET, WHEN, RESULT = "Rule", "Inputs", "Let", "When", "Result"
@@ -40,10 +44,13 @@ class Step:
 
     row: Row
     heading: StepKind
-    known: frozenset[str]  # the keys of the names that are set before it
+    known: Spellings  # the names that are set before it
     expression: Expression | None
     name: Name | None = None  # that a Let sets
     words: str | None = None
+
+    def is_words(self, rules: Rulebook) -> bool:
+        return is_words(ResultCell(self.expression, self.words), self.known, partial(is_damage_type, rules))
 
     @property
     def is_more_than_words(self) -> bool:
@@ -57,6 +64,11 @@ class Step:
         if self.expression is None:
             return [link.text for link in links_in(self.words or "")]
         return [node.text for node in nodes(self.expression) if isinstance(node, Bracketed)]
+
+    @property
+    def may_read_a_table(self) -> bool:
+        """Whether it has a bracket, or asks for a cell of a row that a name holds."""
+        return bool(self.brackets) or any(isinstance(node, Field) for node in nodes(self.expression or 0))
 
     @cached_property
     def names_used(self) -> set[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hrxl.dice.expression import Bracketed, Expression, Name, Operation, Tagged, names_in, nodes
 from hrxl.dice.notation import looks_like_dice, parse
 from hrxl.dice.operations import FUNCTION_NAMES
-from hrxl.dice.parser import QUOTED
+from hrxl.dice.parser import NAME, QUOTED
 from hrxl.errors import Refusal
 from hrxl.functions.declare import DECLARED
 from hrxl.functions.outside_names import is_damage_type
@@ -96,7 +96,7 @@ class KnownNames(NamedTuple):
 
 def read_bracket(rules: Rulebook, text: str, names: KnownNames, setting: str | None = None) -> Meaning:
     """Refuses a text that means nothing. The name that it is `setting` is not yet itself: gems = [[Gems]]."""
-    if text.casefold() == setting and (found := find_reference(rules, text, on_any_sheet=True)):
+    if setting and (found := _of_its_own_name(rules, text, names, setting)):
         return Rolled(found)
     if named := _of_names_alone(text, names):
         return named
@@ -115,6 +115,18 @@ def read_bracket(rules: Rulebook, text: str, names: KnownNames, setting: str | N
 def has_newer_form(text: str) -> bool:
     """Whether its signs would make it something else, if no table had its name."""
     return bool(SETTING.fullmatch(text) or re.fullmatch(QUOTED, text)) or "|" in text
+
+
+def _of_its_own_name(rules: Rulebook, text: str, names: KnownNames, setting: str) -> Reference | None:
+    """The table in gem = [[Gem]], npc = [[NPC[Name]]] or mood = [[Mood+1]]."""
+    if text.casefold() == setting:
+        return find_reference(rules, text, on_any_sheet=True)
+    first_word = re.match(NAME, text)
+    if not first_word or first_word[0].casefold() != setting:
+        return None
+    table = table_named(rules, first_word[0])
+    is_just_that = table and table.table.name.casefold() == setting
+    return _reference(rules, text, names, on_any_sheet=False) if is_just_that else None
 
 
 def _of_names_alone(text: str, names: KnownNames) -> Calculation | None:
@@ -207,7 +219,7 @@ def _calculation(rules: Rulebook, text: str, names: KnownNames) -> Calculation |
     if not unknown and not any(_is_stray(rules, node) for node in nodes(expression)):
         return Calculation(expression, notation)
     is_partly_known = len(unknown) < len(names_in(expression)) or re.match(r"\W*\d*d\d+\s*[-+/]", text)
-    if unknown and (is_a_call or is_partly_known or text.startswith("(")):
+    if unknown and (is_a_call or is_partly_known or text.startswith("(") or "*" in text):
         raise _unknown_name(unknown[0])
     return None
 

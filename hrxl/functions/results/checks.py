@@ -1,17 +1,19 @@
 """Checking the [[brackets]] of a table's results, or of a rule's cells."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
 from hrxl.dice.evaluation import require_a_tag
-from hrxl.dice.expression import Bracketed, Expression, Field, nodes
+from hrxl.dice.expression import Bracketed, Expression, Field, bounds, is_fixed, nodes
 from hrxl.dice.notation import as_dice, as_sure_dice
 from hrxl.errors import Problem, Refusal
 from hrxl.functions.outside_names import require_damage_type, require_known
 from hrxl.functions.results.brackets import (
     KnownNames,
     Meaning,
+    Rolled,
     Setting,
     expressions_in,
     has_newer_form,
@@ -26,6 +28,7 @@ from hrxl.tables.results import links_in, table_rolls_in
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
+from hrxl.wording import counted
 
 
 class BracketChecker:
@@ -41,6 +44,8 @@ class BracketChecker:
         for meaning in meanings:
             if (reference := table_of(meaning)) and reference.column:
                 reference.table.heading(reference.column)
+            if reference and isinstance(meaning, Rolled) and meaning.is_different:
+                _require_enough_rows(reference.table, meaning.times)
             for expression in expressions_in(meaning):
                 self.check_expression(expression)
             if isinstance(meaning, Setting) and not meaning.sign:
@@ -67,7 +72,16 @@ class BracketChecker:
 
 
 def as_problem(refusal: Refusal, row: Row, heading: str) -> Problem:
-    return refusal.problem or row.problem(heading, refusal.reason[0].lower() + refusal.reason[1:])
+    """The refusal at that cell, unless it has one. A first word that is no name loses its capital."""
+    reason = re.sub(r"^(?:There|The|Nothing|Only|Here|A)(?= )", lambda word: word[0].lower(), refusal.reason)
+    return refusal.problem or row.problem(heading, reason)
+
+
+def _require_enough_rows(table: RollTable, count: Expression) -> None:
+    if is_fixed(count) and bounds(count)[1] > len(table.rows):
+        raise Refusal(
+            f"{table.name} has only {counted(len(table.rows), 'row')}; ask for fewer different ones"
+        )
 
 
 def result_problems(rules: Rulebook, table: RollTable) -> Iterator[Problem]:
@@ -102,7 +116,8 @@ def result_notes(rules: Rulebook, table: RollTable) -> Iterator[Problem]:
 def clash_notes(rules: Rulebook, brackets: Iterable[str], row: Row, heading: str) -> Iterator[Problem]:
     """Tells of each bracket that finds a table only because its punctuation is passed over."""
     for text in brackets:
-        if has_newer_form(text) and (found := table_named(rules, text)) and found.table.name != text:
+        found = table_named(rules, text) if has_newer_form(text) or "-" in text else None
+        if found and found.table.name != text and (has_newer_form(text) or with_modifier(rules, text)):
             message = (
                 f"[[{text}]] rolls on the table {quoted(found.table.name)}; if it should not, rename that"
             )

@@ -34,6 +34,9 @@ from hrxl.functions.results.references import Reference, RuleCall, TableReferenc
 from hrxl.functions.results.table_rolls import MOST_ROLLS, TOO_MANY, Roll, TableRoller, TooManyRolls
 from hrxl.names import quoted
 
+#: What a name holds once its setting has been left as written.
+_NOT_ROLLED = Unrolled("not rolled")
+
 
 def roll_for(reference: TableReference, scope: Scope) -> Roll:
     """The roll on a table, with its modifier worked out as far as fixed dice."""
@@ -99,12 +102,14 @@ class BracketFiller:
         return self._told(meaning, evaluate(meaning.expression, self._scope))
 
     def _as_written(self, meaning: Meaning, text: str) -> Unrolled:
+        if isinstance(meaning, Setting) and not self._names.in_table and meaning.name.key in self._names.own:
+            self._names.own[meaning.name.key] = _NOT_ROLLED
         if not self._dice.rolls:
             return Unrolled(text)
         self._state.is_partial = True
         match meaning:
             case Setting(name):
-                self._state.names[name.key] = Unrolled(text)
+                self._state.names[name.key] = _NOT_ROLLED
             case Calculation() if not self._unknown_name(meaning):
                 text = self._notation(meaning)
             case Rolled(RuleCall(rule, arguments), 1) if arguments and not self._unknown_name(meaning):
@@ -118,7 +123,7 @@ class BracketFiller:
         for name in (name for expression in expressions_in(meaning) for name in names_in(expression)):
             if name.key in self._names:
                 is_in_doubt = state.is_partial and name.key in state.totals
-                if is_in_doubt or isinstance(state.names.get(name.key), Unrolled):
+                if is_in_doubt or self._names[name.key] is _NOT_ROLLED:
                     return name.text
             elif state.is_partial or not self._dice.rolls:
                 return name.text
@@ -152,7 +157,7 @@ class BracketFiller:
         value = value_of(held, self._dice)
         if setting.sign:
             before = value_of(names.get(key, 0), self._dice)
-            held = before if isinstance(before, Unrolled) else JOINING[setting.sign](before, value)
+            held = before if before is _NOT_ROLLED else JOINING[setting.sign](before, value)
             self._state.totals.add(key)
         self._state.names[key] = held
         if not names.in_table and key in names.own:

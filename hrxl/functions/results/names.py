@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from hrxl.dice.evaluation import Held, Scope
 from hrxl.functions.my_rules.finding import all_rules
+from hrxl.functions.my_rules.needed_names import names_for_tables
 from hrxl.tables.results import SETS_A_NAME
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
@@ -73,7 +74,7 @@ class CampaignNames:
                     reads.names.add(table.name)
                     found |= dict.fromkeys(names_set_by(table).items(), table.name)
             for rule in all_rules(self._rules):
-                pairs = [(key, False) for step in rule.steps[-1:] for key in step.known]
+                pairs = [(key, False) for key in names_for_tables(self._rules, rule)]
                 pairs += [pair for row in rule.rows for pair in names_set_in(row.text("Result")).items()]
                 found |= dict.fromkeys(pairs, rule.rows[0].table.name)
         finally:

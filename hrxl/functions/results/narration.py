@@ -9,7 +9,7 @@ from hrxl.dice.operations import LONGEST_WORDS, Unrolled, Value, as_words
 from hrxl.errors import Refusal
 from hrxl.functions.results.brackets import Grammar
 from hrxl.functions.results.call_state import CallState
-from hrxl.tables.cells import whole_number_of
+from hrxl.tables.cells import ShownNumber, whole_number_of
 from hrxl.tables.results import Again, InlineDice, Link, Part, Words, split_result
 
 DICE_IN_RESULTS = "Dice in results"
@@ -60,8 +60,10 @@ def value_of_result(text: str, scope: Scope, again: Callable[[Again], str] | Non
             return scope.dice.total(dice, scope.purpose)
         case [Link(inside)]:
             return state.bracketed(inside, scope)
-    number = whole_number_of(text) if re.fullmatch(r"[-+−]?[\d,]+", text) else None
-    return say(text, scope, again) if number is None else number
+    number = whole_number_of(text.removesuffix("%")) if re.fullmatch(r"[-+−]?[\d,]+%?", text) else None
+    if number is None:
+        return say(text, scope, again)
+    return number if str(number) == text else ShownNumber.of(number, lambda: text)
 
 
 def with_its_dice(notation: str, total: Value, state: CallState) -> Value:

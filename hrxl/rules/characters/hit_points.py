@@ -48,7 +48,7 @@ class HitDice:
 
 
 @cell_function(
-    text("class", "A class from the table Classes, or a hit die such as d8."),
+    text("class", "A class from the table Classes, or a hit die such as d8.", takes_dice=True),
     level(),
     whole("con_mod", "The Constitution modifier.", default=0),
     traits("average, to take it where the rule allows; rules=NAME."),

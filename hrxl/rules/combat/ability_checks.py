@@ -46,5 +46,5 @@ sheet_inputs(
         real_dice="the d20",
         place=6,
     ),
-    log=OnLog(["number"], number_is="the score", place=6),
+    log=OnLog(["number", "traits"], number_is="the score", place=6),
 )

@@ -213,6 +213,7 @@ def _is_damage(argument: Argument) -> bool:
         "damage",
         "The weapon's usual damage, as dice or a number. Left out: the verdict in words.",
         optional=True,
+        takes_dice=True,
     ),
     traits(
         "Any of monster, barely, twice, x3, x4, effect, a column of the effect table, an armor, rules=NAME."

@@ -20,7 +20,7 @@ from hrxl.wording import sentences
 
 
 @cell_function(
-    text("spell", "A spell from the table Cures, or dice."),
+    text("spell", "A spell from the table Cures, or dice.", takes_dice=True),
     HP,
     whole("max_hp", "Hit points when unhurt.", 1, optional=True),
     traits("harm, to reverse it; burst=N, to spend a slot of level N on a burst."),

@@ -142,7 +142,7 @@ LINES = Lines(
         Field("damage", "Damage dice", 62, style.TEXT_INPUT.centred,
               entry=Entry("For an attack or a critical hit, such as 1d8+2.")),
         Field("traits", "Traits or weapon", 80, _WRAPPING_INPUT,
-              entry=Entry("Attack or dice: adv, dis. Attack or crit: monster, x3, twice… "
+              entry=Entry("Attack, check or dice: adv, dis. Attack or crit: monster, x3, twice… "
                           "Fumble: melee, ammo, wooden, magical…")),
         Field("real_dice", "Real dice", 66, _WRAPPING_INPUT.centred,
               entry=Entry("What fell on the table, such as 20 7. Leave it blank to have it rolled.")),
