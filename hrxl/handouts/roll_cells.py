@@ -3,7 +3,6 @@
 The script reads no notation and works nothing out. Dice, a modified roll and a draw all travel as exact odds.
 """
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -22,14 +21,14 @@ from hrxl.functions.results.brackets import (
     Setting,
     expressions_in,
 )
-from hrxl.functions.results.narration import DICE_IN_RESULTS
+from hrxl.functions.results.narration import DICE_IN_RESULTS, number_held, number_written
 from hrxl.functions.results.references import TableReference
 from hrxl.functions.results.table_rolls import Roll
 from hrxl.handouts.audience import ASK_THE_GM, Audience
 from hrxl.handouts.charts import rows_in_order
 from hrxl.rules.dice_words import is_dice_alone
 from hrxl.secrecy.bracket_secrets import has_column
-from hrxl.tables.cells import is_number, text_of, whole_number_of
+from hrxl.tables.cells import is_number, text_of
 from hrxl.tables.results import Again, InlineDice, Link, Part, only_order, split_result
 from hrxl.tables.roll_column import plain_faces
 from hrxl.tables.roll_table import RollTable
@@ -42,7 +41,6 @@ Runs = list[list[float]]
 
 _MOST_TOTALS = 20_000  # of the dice in a result; wilder ones would swell the page
 _SECRET_PLACE = -1
-_NUMERAL = re.compile(r"[-+−]?[\d,]+")
 
 
 class BeyondThePage(Exception):
@@ -126,7 +124,7 @@ class CellPacker:
             return [self._secret()]
         text, cell = printable(row.text(self._heading)), row.cell(self._heading)
         if is_number(cell) and text and text != text_of(cell):
-            return [{"words": text, "held": text, "number": cell}]
+            return [{"words": text, "number": number_held(row, self._heading, cell)}]
         if self._heading in self._table.as_written:
             return [text] if text else []
         if order := only_order(text):
@@ -142,9 +140,9 @@ class CellPacker:
         return ASK_THE_GM
 
     def _parts(self, text: str, may_roll_again: bool = False) -> list[Any]:
-        number = whole_number_of(text) if _NUMERAL.fullmatch(text) else None
+        number = number_written(text)
         if number is not None and str(number) != text:
-            return [{"words": text, "held": str(number), "number": number}]
+            return [{"words": text, "number": number}]
         return [self._part(part, may_roll_again) for part in split_result(text)]
 
     def _part(self, part: Part, may_roll_again: bool) -> Any:
@@ -193,7 +191,7 @@ class CellPacker:
             case Rolled(TableReference() as reference) if is_dice_alone(meaning.times):
                 return self._roll(reference, meaning)
             case Calculation(Constant(str(words))):
-                return {"words": words, "held": words}
+                return {"words": words}
             case Calculation(Name() | Field() as named):
                 return self._name(named)
             case Calculation(dice, text) if is_dice_alone(dice):

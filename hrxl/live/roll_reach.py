@@ -28,13 +28,6 @@ class Reach(NamedTuple):
     is_whole: bool  # not if it meets a rule or a function, whose inputs may lead elsewhere
 
 
-class _EveryName:
-    """Takes any word for a name that is set somewhere, so that no bracket is given up half-read."""
-
-    def __contains__(self, key: object) -> bool:
-        return True
-
-
 class RollReach:
     """Follows the brackets of tables and rules. Make a new one after an edit."""
 
@@ -120,7 +113,7 @@ class RollReach:
 
     def _read_bracket(self, text: str, own_names: frozenset[str]) -> None:
         with suppress(Refusal):
-            for meaning in meanings_within(self._rules, text, KnownNames(own_names, (_EveryName(),))):
+            for meaning in meanings_within(self._rules, text, KnownNames.and_any_other(own_names)):
                 for expression in expressions_in(meaning):
                     self._read_functions(expression)
 

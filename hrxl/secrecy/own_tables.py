@@ -3,9 +3,8 @@
 from functools import lru_cache
 
 from hrxl.tables.catalog import MONSTERS
-from hrxl.tables.layout import find_lookup, find_roll_table
+from hrxl.tables.layout import find_lookup
 from hrxl.tables.lookup_table import LookupTable
-from hrxl.tables.roll_table import RollTable
 from hrxl.tables.table import Table
 
 
@@ -16,7 +15,5 @@ def as_typed(table: Table) -> Table:
 
 @lru_cache(maxsize=16)
 def _as_own(table: Table) -> Table:
-    if layout := find_roll_table(table.grid, named=False):  # by a column of weights
-        return RollTable(table.grid, layout)
     layout = find_lookup(table.grid)
     return LookupTable(table.grid, layout) if layout else table

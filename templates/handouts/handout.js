@@ -72,6 +72,7 @@
 
   function say(parts, roll, asValue) {
     const [first] = parts;
+    if (!parts.length) return { words: "", number: 0 };
     if (parts.length === 1 && (asValue || typeof first === "string" || first.only || first.number)) return fill(first, roll, asValue);
     const pieces = parts.map((part) => {
       if (/a/i.test(part.letter ?? "")) return part;
@@ -98,7 +99,7 @@
 
   function fill(part, roll, asValue) {
     if (typeof part === "string") return { words: part, number: /^-?\d+$/.test(part) ? Number(part) : undefined };
-    if ("words" in part) return { words: asValue ? part.held : part.words, number: part.number };
+    if ("words" in part) return part;
     if ("dice" in part) return withDice(asValue ? {} : part, draw(data.odds[part.dice]));
     if (part.letter) return { words: part.letter };
     if (part.again) return { words: part.only ? again(roll, part) : `${part.text} [${again(roll, part)}]` };

@@ -19,7 +19,7 @@ def campaign(*results, rules_shown=True):
     book.share(
         "Mood", ["d4", "Result"], ["0 or less", "icy"], ["1-2", "cold"], ["3-5", "warm"], ["6+", "doting"]
     )
-    book.add_sheet("Zvault", ["d1", "Result"], [1, "[[zplot = Zgold|Zsilver]]"])
+    book.add_sheet("Zvault", ["d2", "Result"], [1, "[[zplot = Zgold|Zsilver]]"], [2, "Zdust"])
     (book.share if rules_shown else book.add_sheet)(
         "My rules",
         book.rows["My rules"][0],

@@ -52,6 +52,7 @@ LIKE_THE_CELL = [
     "[[gem = Gems[Kind]]] [[gp += gem[Value]]] [[gp -= 1d2]] = [[gp]]",
     "[[gp]] [[2 x Purse]] make [[gp]] coin[[s]]",
     "[[n = 1d2]] [[m = n]] [[n = 1,000|+2|1d2]] [[n]] [[m]]",
+    "[[t = Taxes[Name]]] [[gp += t[Share]]] = [[gp]]",
     "[[x = [[Gems]]|[[Wares]]]] [[x]]",
     "[[many = 2 x Gems[Kind]]] and [[many]]",
     "[[it = Twice]] [[it]]",
@@ -86,6 +87,8 @@ def book_with(results, **settings):
     book.share(
         "Names", ["d2", "Name", "Job", "Notes"], [1, "Ann", "[[earl|cook]]", "1d2"], [2, "Bo", "usher"]
     )
+    book.share("Taxes", ["d3", "Name", "Share"], [1, "tithe", 0.1], [2, "toll", "25%"], [3, "alms"])
+    book.formats["Taxes"] = {(1, 2): "0%"}
     book.share("Farewell", ["d1", "Result"], [1, "Bye, says [[who]]"])
     book.share("Purse", ["d1", "Result"], [1, "[[gp += 1d2-1]] gold"])
     book.share("Twice", ["d2", "Result"], [1, "[[rat|bat]]"], [2, "Roll twice, ignoring this result"])

@@ -11,11 +11,6 @@ from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 
 
-class _AnyName:
-    def __contains__(self, key: object) -> bool:
-        return True
-
-
 def needed_names(rules: Rulebook, rule: OwnRule) -> list[set[str]]:
     """For each step, the keys of the names that it or a later one may use before setting them."""
     for_tables = names_for_tables(rules, rule)
@@ -35,7 +30,7 @@ def names_for_tables(rules: Rulebook, rule: OwnRule) -> set[str]:
 def _used_by_tables(rules: Rulebook, step: Step) -> set[str]:
     """The words in the brackets of each table that the step can lead to, since those see the rule's names."""
     setting = step.name.key if step.name else None
-    waiting = [(text, KnownNames(step.known, (_AnyName(),)), setting) for text in step.brackets]
+    waiting = [(text, KnownNames.and_any_other(step.known), setting) for text in step.brackets]
     tables: set[RollTable] = set()
     words: set[str] = set()
     while waiting:
@@ -46,5 +41,5 @@ def _used_by_tables(rules: Rulebook, step: Step) -> set[str]:
                     cells = (cell for row in table.rows for cell in row.cells if isinstance(cell, str))
                     texts = {link.text for cell in cells for link in links_in(cell)}
                     words.update(*map(words_in_brackets, texts))
-                    waiting += [(text, KnownNames((), (_AnyName(),)), None) for text in texts]
+                    waiting += [(text, KnownNames.and_any_other(), None) for text in texts]
     return words

@@ -79,11 +79,21 @@ class Grammar(NamedTuple):
 Meaning = Rolled | Calculation | Choice | Setting | Grammar
 
 
+class _EveryName:
+    def __contains__(self, key: object) -> bool:
+        return True
+
+
 class KnownNames(NamedTuple):
     """The keys of the names that a bracket may use. Those that are `set_here` win over a table."""
 
     set_here: Container[str] = ()
     set_elsewhere: tuple[Container[str], ...] = ()  # each is asked only if those before it lack the name
+
+    @classmethod
+    def and_any_other(cls, set_here: Container[str] = ()) -> "KnownNames":
+        """Takes any word for a name that is set somewhere, so that no bracket is given up half-read."""
+        return cls(set_here, (_EveryName(),))
 
     def unknown_in(self, *expressions: Expression) -> list[str]:
         used = (name for expression in expressions for name in names_in(expression))

@@ -11,6 +11,7 @@ from hrxl.functions.results.brackets import Grammar
 from hrxl.functions.results.call_state import CallState
 from hrxl.tables.cells import ShownNumber, whole_number_of
 from hrxl.tables.results import Again, InlineDice, Link, Part, Words, split_result
+from hrxl.tables.table import Row
 
 DICE_IN_RESULTS = "Dice in results"
 
@@ -60,10 +61,19 @@ def value_of_result(text: str, scope: Scope, again: Callable[[Again], str] | Non
             return scope.dice.total(dice, scope.purpose)
         case [Link(inside)]:
             return state.bracketed(inside, scope)
-    number = whole_number_of(text.removesuffix("%")) if re.fullmatch(r"[-+−]?[\d,]+%?", text) else None
-    if number is None:
+    if (number := number_written(text)) is None:
         return say(text, scope, again)
     return number if str(number) == text else ShownNumber.of(number, lambda: text)
+
+
+def number_written(text: str) -> int | None:
+    """The number that a result is, if it is nothing else: "1,000", "+2" or "30%"."""
+    return whole_number_of(text.removesuffix("%")) if re.fullmatch(r"[-+−]?[\d,]+%?", text) else None
+
+
+def number_held(row: Row, heading: str, number: float) -> float:
+    """What a cell's number counts for in a calculation. 30% is 30, as a d100 has it."""
+    return round(number * 100, 9) if row.is_percentage(heading) else number
 
 
 def with_its_dice(notation: str, total: Value, state: CallState) -> Value:

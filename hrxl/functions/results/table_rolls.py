@@ -18,7 +18,7 @@ from hrxl.errors import Refusal
 from hrxl.functions.results.call_state import CallState
 from hrxl.functions.results.endless import endless_problem
 from hrxl.functions.results.names import Names
-from hrxl.functions.results.narration import joined, say, value_of_result
+from hrxl.functions.results.narration import joined, number_held, say, value_of_result
 from hrxl.tables.cells import ShownNumber, is_blank
 from hrxl.tables.results import Again, only_order
 from hrxl.tables.roll_table import RollTable
@@ -194,8 +194,8 @@ class TableRoller:
         return orders.pop() if len(orders) == 1 and self._dice.rolls else None
 
     def _value(self, roll: Roll, row: Row, heading: str, value: Result) -> Value:
-        if isinstance(value, float | int) and row.is_percentage(heading):  # 30% is 30, as a d100 has it
-            return ShownNumber.of(round(value * 100, 9), lambda: row.text(heading))
+        if isinstance(value, float | int) and row.is_percentage(heading):
+            return ShownNumber.of(number_held(row, heading, value), lambda: row.text(heading))
         return value_of(self._cell(roll, row, heading, value, value_of_result), self._dice)
 
     def _cell(

@@ -72,12 +72,9 @@ def add_bundled_table(
     sharing = None if spec.kind == "settings" else HIDDEN if spec.starts_hidden else SHOWN
     widths = widths or _WIDTHS.get(spec.name)
     page = _add_table(workbook, grid, spec, columns, text(spec.name), sharing, note, widths)
-    for row, line in enumerate(
-        _EXAMPLES.get(spec.name, ()), 2
-    ):  # under the check, as the note is out of sight
-        page.put(
-            f"{get_column_letter(len(columns) + 2)}{row}", line, style.PLAIN.but(size=8, colour=style.GREY)
-        )
+    check_column = get_column_letter(len(columns) + 2)
+    for row, line in enumerate(_EXAMPLES.get(spec.name, ()), 2):  # here, as the note is out of sight
+        page.put(f"{check_column}{row}", line, style.PLAIN.but(size=8, colour=style.GREY))
     for number, column in enumerate(columns, 1):
         letter = get_column_letter(number)
         page.accept(f"{letter}1", Entry(column.help))
