@@ -122,7 +122,7 @@ def test_refuses(formula, words):
     assert words in refusal
 
 
-class Recorder:
+class Recorder(Campaign):
     def answer(self, name, arguments):
         self.arguments = arguments
         return Answer(1, None, False)
@@ -152,7 +152,7 @@ def test_nothing_of_an_evaluation_stays_in_memory():
 
 
 def test_an_interruption_is_not_taken_for_an_error_cell():
-    class Interrupted:
+    class Interrupted(Campaign):
         def answer(self, name, arguments):
             raise KeyboardInterrupt
 

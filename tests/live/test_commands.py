@@ -185,7 +185,7 @@ def test_a_protected_sheet_is_refused_and_left_as_it_is(open_sheets):
 
 
 def test_check_tables_goes_from_problem_to_problem(open_sheets):
-    rows = [("d4", "Result"), (1, "Sun"), (2, None), (3, "Fog"), (4, "Snow"), (5, "Frogs")]
+    rows = [("d4", "Result"), (1, "Sun"), (2, None), (3, "Fog"), (4, "Snow"), (4, "Frogs")]
     package = package_of([Grid("Weather", rows)])
     package.hide_sheet("Weather")
     book = open_sheets(package)
@@ -195,6 +195,7 @@ def test_check_tables_goes_from_problem_to_problem(open_sheets):
         assert book.selected() == f"Weather!{cell}"
     book.set("Weather!B3", "Rain")
     book.set("Weather!A1", "d5")
+    book.set("Weather!A6", 5)
     book.command("Check tables")
     assert "No problems in 1 table." in book.said()
 

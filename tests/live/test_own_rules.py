@@ -176,3 +176,13 @@ def test_tables_and_rules_may_nest_to_their_limits(open_sheets):
     formulas = ['=ROLLTABLE("T1")', '=ROLLRULE("Deep",20)', '=MEANROLL("Deep",20)', '=ROLLRULE("Deep",21)']
     assert [kind_of(typed(book, formula)) for formula in formulas] == ["End", 20, 20, ERROR]
     assert typed(book, '=ROLLRULE("Both",20)') == "End" + "." * 19
+
+
+def test_the_check_cell_turns_as_a_rule_is_typed_and_follows_a_renamed_sheet(open_sheets):
+    book = open_sheets(workbook())
+    assert typed(book, '=CHECKTABLE("My rules")', "My rules!G1") == f"OK: {len(RULES) - 1} rows"
+    book.rename("My rules", "Rulings")
+    book.set("Rulings!D2", "2d6 <= grot")
+    assert book.value("Rulings!G1").startswith("⚠ Rulings!D2")
+    book.set("Rulings!D2", "2d6 < grit")
+    assert book.value("Rulings!G1").startswith("OK")
