@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from hrxl.dice.expression import terms
@@ -86,6 +87,7 @@ def without_as_written(heading: str) -> str:
     return _AS_WRITTEN.sub("", heading) if heading.endswith((")", "]")) else heading
 
 
+@lru_cache(maxsize=1024)  # each sheet is tried as every table that is known by its headings
 def heading_key(heading: str) -> str:
     return key(without_secret_mark(heading))
 
@@ -102,7 +104,7 @@ def find_bundled(grid: Grid, spec: TableSpec) -> Layout | None:
     best_row, best_die = 0, None
     for number, row in _top_rows(grid):
         found = [
-            at for at, cell in enumerate(row) if _is_heading(cell) and heading_key(text_of(cell)) in wanted
+            at for at, cell in enumerate(row) if heading_key(text_of(cell)) in wanted and _is_heading(cell)
         ]
         die = _roll_column(row, unnamed=True) if spec.kind == "roll" else None
         if die is not None:

@@ -163,7 +163,7 @@ class RollColumn:
     def _note(self, row: Row, message: str) -> None:
         self.coverage.notes.append(row.problem(self._heading, message))
 
-    @property
+    @cached_property
     def extent(self) -> Span:
         return Span(self.outcomes[0], self.outcomes[-1])
 
@@ -185,6 +185,8 @@ class RollColumn:
     def _is_for_a_modifier(self, span: Span) -> bool:
         """Whether the span goes just past an end of the die."""
         extent = self.extent
+        if extent.low <= span.low and span.high <= extent.high:
+            return False
         is_past = not all(extent.holds(end) for end in span if math.isfinite(end))
         return is_past and self._reach.low <= span.low and span.high <= self._reach.high
 

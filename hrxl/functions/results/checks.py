@@ -110,7 +110,8 @@ def result_notes(rules: Rulebook, table: RollTable) -> Iterator[Problem]:
         message = f"[[{table.name}]] rolls on this table, and is not {other}; to have that, rename the sheet"
         yield table.grid.problem(table.header_row, table.positions.get(table.roll_heading, 0), message)
     for row, heading, cell in rolled_cells(table):
-        yield from clash_notes(rules, (link.text for link in links_in(cell)), row, heading)
+        if links := links_in(cell):
+            yield from clash_notes(rules, (link.text for link in links), row, heading)
 
 
 def clash_notes(rules: Rulebook, brackets: Iterable[str], row: Row, heading: str) -> Iterator[Problem]:
