@@ -1,8 +1,6 @@
 """Builds the downloads in this folder again: python workbook/rebuild.py [--check]"""
 
 import argparse
-import base64
-import bz2
 import io
 import json
 import re
@@ -18,7 +16,7 @@ from pyopenvba import ExcelFile
 from hrxl.cli.new import make_campaign, suffix_of
 from hrxl.formula.host import Host
 from hrxl.hosts.libreoffice.build.oxt import build_oxt
-from hrxl.hosts.lite.build.main_py import main_py
+from hrxl.hosts.lite.build.main_py import main_py, unpacked
 from hrxl.workbook.build.start import SHARED_SEED
 
 FOLDER = Path(__file__).parent
@@ -27,7 +25,7 @@ NAMES = ("hrxl.oxt", "main.py", *CAMPAIGNS)
 
 Pieces = dict[str, bytes | str]
 
-_PACKED = re.compile(r"QlpoO[A-Za-z0-9+/=\n]{1000,}")  # a bz2 stream in base64
+_PACKED = re.compile(r'(?<=""")[^" ]{1000,}(?=""")')
 _DIGEST = re.compile(r"""(?<=["'])[0-9a-f]{16}(?=["'])""")
 
 
@@ -116,9 +114,8 @@ def _xml(name: str, data: bytes) -> Pieces:
 
 def _main_py(name: str, code: str) -> Pieces:
     code = code.replace("\r\n", "\n")
-    pieces = bz2.decompress(base64.b64decode(_PACKED.search(code)[0])).split(b"\0")
-    packed = zip(pieces[::2], pieces[1::2], strict=True)
-    ours = {f"{name}/{path.decode()}": text for path, text in packed if path.startswith(b"hrxl/")}
+    files = unpacked(_PACKED.search(code)[0])
+    ours = {f"{name}/{path}": data for path, data in files.items() if path.startswith("hrxl/")}
     return ours | {name: _DIGEST.sub("", _PACKED.sub("", code))}
 
 

@@ -90,10 +90,14 @@ class HandoutContents:
         ]
 
     def add_own_tables(self) -> None:
-        tables = filled_tables(self.audience.rulebook)
+        rulebook = self.audience.rulebook
+        tables = filled_tables(rulebook)
         self.add_tables(
             table for table in tables if not table.spec and (table.name != BLANK_TABLE or table.shared)
         )
+        # That players are not shown the monsters is no news to a GM.
+        expected = {table.name for table in rulebook.tables() if table.spec and table.spec.starts_hidden}
+        self.withheld = [name for name in self.withheld if name not in expected]
 
     def add_tables(self, tables: Iterable[Table], topic: str | None = None) -> None:
         for table in tables:

@@ -92,3 +92,4 @@ def test_the_python_example_runs(hrxl, samples):
     names = {}
     exec(example, names)
     assert (names["damage"], names["points"], len(names["troops"]) > 1) == (21, 600, True)
+    assert names["crosses"] == 8 / 20  # with +2, a 13 or more

@@ -87,7 +87,8 @@ def test_a_guess_is_said(hrxl, tmp_path, command):
 
 def test_tables_lists_a_campaigns_as_it_does_the_bundled_ones(hrxl, campaign):
     listed = json.loads(hrxl("tables", campaign, "--json").out)
-    assert listed == json.loads(hrxl("tables", "--json").out)
+    empty = [{"name": name, "die": None, "rows": 0} for name in ("Monsters", "My rules")]
+    assert listed == json.loads(hrxl("tables", "--json").out) + empty
     dice = {table["name"]: table["die"] for table in listed}
     assert (dice["Melee fumbles"], dice["Troops"]) == ("d20", None)
 

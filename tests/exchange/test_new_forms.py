@@ -109,7 +109,7 @@ def test_a_column_as_written_rolls_nothing(to):
     assert export_of(text, to, "Spell (as written)") == (text, "")
 
 
-@pytest.mark.parametrize("to", map(Destination, TOOLS))
+@pytest.mark.parametrize("to", list(map(Destination, TOOLS)))
 def test_modifiers_and_new_dice_keep_their_chances(to, tmp_path):
     tables = {
         "Mood": MOOD,

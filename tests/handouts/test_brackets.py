@@ -177,7 +177,7 @@ def test_monsters_are_the_gms_until_they_are_shown(suffix):
     book = Book().add_row("Monsters", {"Name": "Zkobold", "AC": 12})
     data, notes = render_handout(Campaign(book), suffix)
     assert "Zkobold" not in source_of(data, suffix)
-    assert notes == ["Left out as hidden from players: Monsters. --gm keeps them."]
+    assert notes == []
     assert "Zkobold" in source_of(book.render(suffix, gm=True), suffix)
 
 

@@ -33,7 +33,7 @@ _MONSTERS = (
 )
 _RULE_HEADINGS = ("Rule", "Inputs", "Let", "When", "Result", "For players")
 _RULES = (
-    ("Morale", "HP, fallen=0", "fear = 2d6 + fallen", "fear <= 6 + HP/5", "Fights on",
+    ("Rout", "HP, fallen=0", "fear = 2d6 + fallen", "fear <= 6 + HP/5", "Fights on",
      "Foes may break as their friends fall. The bigger they are, the longer they stay."),
     (None, None, None, "fear < 12", "Runs for it", None),
     (None, None, None, None, "Begs for mercy", None),
@@ -99,7 +99,7 @@ _LOG = [
     {"round": 2, "who": PIP, "what": "Critical hit", "damage": "1d6", "real_dice": "20 7 4"},
     {"round": 2, "who": MIRA, "what": "Wild surges"},
     {"round": 2, "who": EMBER, "what": "1d8+3"},
-    {"round": 2, "who": "Goblin 2", "what": "Morale", "number": "fallen=1"},
+    {"round": 2, "who": "Goblin 2", "what": "Rout", "number": "fallen=1"},
     {"round": 2, "who": PIP, "what": "Balance", "number": "15"},
 ]
 _SIDES: list[dict[str, Cell]] = [

@@ -23,22 +23,28 @@ from hrxl.resources import TEMPLATES
 _PACKAGES = ("hosts/lite/runtime", "secrecy", "handouts")
 _LIBRARIES = {*bundle.SCHEMA_LIBRARIES, *bundle.ODDS_LIBRARIES} - {"typing_extensions"}  # see shrinking.py
 _WEB_PAGE_MODULES = ("__init__", "html", "jinja", "layout")  # Lite makes no other format of handout
-_NEEDING_NO_ESCAPE = str.maketrans("<>&", ",.:")  # base 85 has three signs that XML would spell at length
+_XML_SIGNS, _STAND_INS = "<>&", ",.:"  # base 85 has three signs that XML would spell at length
 _OUR_PART = re.compile(r"\n?^# ==== hrxl \S+ begins.*?^# ==== hrxl ends[^\n]*\n?", re.DOTALL | re.MULTILINE)
 
 
 @cache
 def main_py() -> str:
     packed = _packed(_files())
+    text = base64.b85encode(packed).decode().translate(str.maketrans(_XML_SIGNS, _STAND_INS))
     return Template((TEMPLATES / "lite" / "main.py.txt").read_text("utf-8")).substitute(
         version=__version__,
         digest=hashlib.sha256(packed).hexdigest()[:16],
         scripts="\n\n".join(map(_script, commands_for(Host.EXCEL_LITE))),
         functions="\n\n".join(map(_definition, FUNCTIONS.values())),
-        packed="\n".join(
-            re.findall(".{1,4000}", base64.b85encode(packed).decode().translate(_NEEDING_NO_ESCAPE))
-        ),
+        packed="\n".join(re.findall(".{1,4000}", text)),
     )
+
+
+def unpacked(text: str) -> bundle.Files:
+    """The files in the packed text at the end of a main.py."""
+    packed = base64.b85decode(text.translate(str.maketrans(_STAND_INS, _XML_SIGNS, "\n")))
+    pieces = bz2.decompress(packed).split(b"\0")
+    return {name.decode(): data for name, data in zip(pieces[::2], pieces[1::2], strict=True)}
 
 
 def without_hrxl(code: str) -> str:
