@@ -222,9 +222,8 @@ class RecordingCampaign(Campaign):
         ]
         if came_or_went:  # the refusal of a missing table suggests the sheet with the nearest name
             doubted += self._refused
-        if (
-            came_or_went or rules
-        ):  # EXPLAIN("Morale",7) has its dice if that is a table, and not if it is a rule
+        # EXPLAIN("Morale",7) has its dice if that is a table, and not if it is a rule.
+        if came_or_went or rules:
             explaining = [asked for asked in (*read, *doubted) if FUNCTIONS[asked.function].explains]
             doubted += [asked._replace(is_fresh=not asked.is_fresh) for asked in explaining]
         # Settings states the format. With hrxl's other sheets, it also makes a workbook a campaign.

@@ -192,9 +192,8 @@ def _inline_roll(found: re.Match[str]) -> str:
     if found["command"] not in _ROLL_COMMANDS:  # a game system's button, such as [[/save dex 12]]
         return found["label"] or body
     dice, label = from_foundry(body), html.unescape(found["label"] or "")
-    if as_dice(dice) is None or _COUNTS_TOO_SOON.search(
-        dice
-    ):  # another table's name, or a roll that only Foundry can make
+    # Another table's name, or a roll that only Foundry can make.
+    if as_dice(dice) is None or _COUNTS_TOO_SOON.search(dice):
         is_name = found["command"] is None and not re.match(r"\W*\d*d\d+(?! ?[x×] [^\W\d])", body)
         return found[0] if is_name else label or _not_rolled(body)
     return bracketed(label if _are_same_dice(label, dice) else dice)

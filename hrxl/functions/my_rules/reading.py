@@ -72,9 +72,8 @@ class _RuleReader:
         self._cell(rule.rows[0], RULE, self._name, even_if_blank=True)
         for row in rule.rows:
             self._cell(row, INPUTS, self._inputs)
-            if (
-                LET not in row.table.positions or row.source(LET)[0] == row.number
-            ):  # a merged Let is done once
+            # A merged Let is done once.
+            if LET not in row.table.positions or row.source(LET)[0] == row.number:
                 self._cell(row, LET, self._let_cell)
             self._cell(row, WHEN, self._when)
             self._cell(row, RESULT, self._result)
@@ -154,9 +153,8 @@ class _RuleReader:
     def _let(self, row: Row, text: str) -> None:
         if not (found := SETTING.fullmatch(text)):
             if "=" in text[1:]:
-                self._add_name(
-                    text.partition("=")[0].strip()
-                )  # which refuses it, if it is the name that is wrong
+                # If it is the name that is wrong, this says so.
+                self._add_name(text.partition("=")[0].strip())
             raise Refusal(f"{quoted(text)} sets no name; write it like die = d20")
         name, known = Name(found[1]), dict(self._names)
         expression = self._calculation(found[3])

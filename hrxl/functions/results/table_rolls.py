@@ -170,9 +170,8 @@ class TableRoller:
             result = result_of(self.row(roll))
             if not self._state.table_depth:  # DRAW's own count has a limit already
                 self._state.table_rolls = rolls_before
-            if (
-                result not in shares and not self._dice.typed
-            ):  # one roll among those left, however rare they are
+            # One roll among those left, however rare they are.
+            if result not in shares and not self._dice.typed:
                 tops = list(accumulate(shares.values()))
                 result = list(shares)[bisect_left(tops, self._dice.total(die(tops[-1]), "among those left"))]
             if shares.pop(result, None):
