@@ -87,13 +87,11 @@ class Campaign:
     def is_rule(self, name: str) -> bool:
         """Whether EXPLAIN takes this name for a GM's rule, whose inputs come before its roll."""
         if name not in self._is_rule:
-            outer = self.rulebook.reads.begin()
             try:
-                self._is_rule[name] = call_for(self.rulebook, name, []).function.name == "ROLLRULE"
+                with self.rulebook.reads.apart():
+                    self._is_rule[name] = call_for(self.rulebook, name, []).function.name == "ROLLRULE"
             except Refusal:
                 self._is_rule[name] = False
-            finally:
-                self.rulebook.reads.end(outer)
         return self._is_rule[name]
 
     def problems(self) -> list[Problem]:

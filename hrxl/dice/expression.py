@@ -289,6 +289,16 @@ def terms(dice: Expression) -> list[Term]:
     return [node for node in nodes(dice) if isinstance(node, Term)]
 
 
+def has_terms(dice: Expression) -> bool:
+    """Whether it has dice of its own, outside any [[brackets]]."""
+    return any(isinstance(node, Term | ComputedTerm) for node in nodes(dice))
+
+
+def brackets_in(dice: Expression) -> list[str]:
+    """What stands in each of its outermost [[brackets]]."""
+    return [node.text for node in nodes(dice) if isinstance(node, Bracketed)]
+
+
 def names_in(dice: Expression) -> list[Name]:
     """The names that it uses, outside any [[brackets]]."""
     named = (node.name if isinstance(node, Field) else node for node in nodes(dice))

@@ -83,6 +83,14 @@ def is_a_roll(text: str) -> bool:
     return True
 
 
+def as_calculation(text: str) -> Expression | None:
+    """The expression that the text is, with any names in it; None if it cannot be read."""
+    try:
+        return parse(text, "any")
+    except Refusal:
+        return None
+
+
 def as_dice(text: str) -> Expression | None:
     """The fixed dice that the text is, with no word beside them; None if it is anything else."""
     try:

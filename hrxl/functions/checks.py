@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hrxl.dice.expression import Bracketed, Node, nodes
+from hrxl.dice.expression import Node, brackets_in
 from hrxl.errors import Problem, Refusal
 from hrxl.functions.my_rules import checks as my_rules
 from hrxl.functions.outside_names import require_known
@@ -78,9 +78,8 @@ def _check_reference(rules: Rulebook, row: Row, column: Column) -> None:
             rules.lineage(row)
     elif isinstance(dice := row[heading], Node):
         require_known(rules, dice)
-        for node in nodes(dice):
-            if isinstance(node, Bracketed):
-                BracketChecker(rules).check(node.text, KnownNames())
+        for text in brackets_in(dice):
+            BracketChecker(rules).check(text, KnownNames())
 
 
 def notes(rules: Rulebook) -> list[Problem]:

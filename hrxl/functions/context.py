@@ -5,13 +5,11 @@ from functools import cached_property, partial
 
 from hrxl.dice.evaluation import Held, RolledRow, Scope, evaluate
 from hrxl.dice.expression import (
-    ComputedTerm,
     Constant,
     Expression,
     Field,
     Operation,
-    Term,
-    nodes,
+    has_terms,
 )
 from hrxl.dice.operations import Value, truth, whole
 from hrxl.dice.source import DiceSource
@@ -96,7 +94,7 @@ def _as_notation(argument: Expression, scope: Scope) -> Value:
         test, *branches = argument.arguments
         taken = branches[:1] if truth(evaluate(test, scope), test) else branches[1:]
         return _as_notation(taken[0], scope) if taken else False
-    if not any(isinstance(node, Term | ComputedTerm) for node in nodes(argument)):
+    if not has_terms(argument):
         return evaluate(argument, scope)
     if isinstance(argument, Operation) and argument.name == "&":  # it makes the notation itself
         return evaluate(argument, scope)
@@ -106,7 +104,7 @@ def _as_notation(argument: Expression, scope: Scope) -> Value:
 def _with_names_filled(expression: Expression, scope: Scope) -> Expression:
     if isinstance(expression, int):
         return expression
-    if any(isinstance(node, Term | ComputedTerm) for node in nodes(expression)):
+    if has_terms(expression):
         return expression.with_operands([_with_names_filled(each, scope) for each in expression.operands])
     value = evaluate(expression, scope)
     return Constant(value) if isinstance(value, str | bool) else whole(value)

@@ -38,11 +38,8 @@ class RollableNames(NamedTuple):
 
 def rollable_names(rules: Rulebook) -> RollableNames:
     """Looks through every sheet, and leaves no record of it: most edits to them change no name."""
-    outer = rules.reads.begin()
-    try:
+    with rules.reads.apart():
         return RollableNames(_table_names(rules), _rule_names(rules))
-    finally:
-        rules.reads.end(outer)
 
 
 def _table_names(rules: Rulebook) -> list[str]:

@@ -80,8 +80,12 @@ def rows_in_order(table: RollTable) -> list[Row]:
     return list(dict.fromkeys([*(claim.row for claim in table.claims), *table.rows]))
 
 
+def shown_headings(table: RollTable, audience: Audience) -> list[str]:
+    return [heading for heading in audience.headings(table) if heading != table.roll_heading]
+
+
 def _roll_chart(table: RollTable, audience: Audience) -> Chart:
-    headings = [heading for heading in audience.headings(table) if heading != table.roll_heading]
+    headings = shown_headings(table, audience)
     rolls: dict[Row, list[str]] = defaultdict(list)
     for totals, row in table.claims:
         rolls[row].append(_rolls_in_words(totals))

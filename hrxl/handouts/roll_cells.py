@@ -21,11 +21,11 @@ from hrxl.functions.results.brackets import (
     Setting,
     expressions_in,
 )
-from hrxl.functions.results.narration import DICE_IN_RESULTS, number_held, number_written
+from hrxl.functions.results.narration import number_held, number_written, shows_dice
 from hrxl.functions.results.references import TableReference
 from hrxl.functions.results.table_rolls import Roll
 from hrxl.handouts.audience import ASK_THE_GM, Audience
-from hrxl.handouts.charts import rows_in_order
+from hrxl.handouts.charts import rows_in_order, shown_headings
 from hrxl.rules.dice_words import is_dice_alone
 from hrxl.secrecy.bracket_secrets import has_column
 from hrxl.tables.cells import is_number, text_of
@@ -62,10 +62,6 @@ class Needs:
 def places_of(table: RollTable, audience: Audience) -> dict[Row, int]:
     """Where each row that the audience sees is printed."""
     return {row: at for at, row in enumerate(filter(audience.sees_row, rows_in_order(table)))}
-
-
-def shown_headings(table: RollTable, audience: Audience) -> list[str]:
-    return [heading for heading in audience.headings(table) if heading != table.roll_heading]
 
 
 class OddsStore:
@@ -158,7 +154,7 @@ class CellPacker:
 
     def _dice(self, dice: Expression, notation: str) -> dict[str, Any]:
         """Dice, with their notation if the campaign shows it."""
-        is_shown = self._audience.rulebook.setting(DICE_IN_RESULTS) == "shown"
+        is_shown = shows_dice(self._audience.rulebook)
         return {"dice": self._odds.of_dice(dice), "text": notation if is_shown else ""}
 
     def _bracket(self, text: str) -> Any:

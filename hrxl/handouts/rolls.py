@@ -6,8 +6,8 @@ from typing import Any
 from hrxl.functions.results.narration import SAID_WITH_A_VOWEL
 from hrxl.functions.results.table_rolls import DEEPEST, MOST_ROLLS
 from hrxl.handouts.audience import Audience
-from hrxl.handouts.charts import die_name
-from hrxl.handouts.roll_cells import CellPacker, Needs, OddsStore, TableColumn, places_of, shown_headings
+from hrxl.handouts.charts import die_name, shown_headings
+from hrxl.handouts.roll_cells import CellPacker, Needs, OddsStore, TableColumn, places_of
 from hrxl.tables.layout import without_as_written
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.table import Table

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from hrxl.campaign import Campaign
-from hrxl.dice.expression import Bracketed, Constant, Expression, Operation, nodes
+from hrxl.dice.expression import Constant, Expression, Operation, brackets_in, nodes
 from hrxl.dice.notation import parse
 from hrxl.errors import Refusal
 from hrxl.functions.my_rules.finding import all_rules, find_rule
@@ -60,21 +60,15 @@ class RollReach:
         return self._next[name]
 
     def _recorded(self, read: Callable[[], object]) -> Reach:
-        outer, self._is_whole = self._rules.reads.begin(), True
-        try:
-            with suppress(Refusal):
-                read()
-        finally:
-            names = self._rules.reads.end(outer)
+        self._is_whole = True
+        with self._rules.reads.apart() as names, suppress(Refusal):
+            read()
         return Reach(names, self._is_whole)
 
     @cached_property
     def _rule_keys(self) -> set[str]:
-        outer = self._rules.reads.begin()
-        try:
+        with self._rules.reads.apart():
             return {match_key(rule.name) for rule in all_rules(self._rules)}
-        finally:
-            self._rules.reads.end(outer)
 
     def _read(self, name: str) -> None:
         if name.startswith(OWN_RULE):
@@ -107,9 +101,8 @@ class RollReach:
 
     def _read_expression(self, expression: Expression, own_names: frozenset[str] = frozenset()) -> None:
         self._read_functions(expression)
-        for node in nodes(expression):
-            if isinstance(node, Bracketed):
-                self._read_bracket(node.text, own_names)
+        for text in brackets_in(expression):
+            self._read_bracket(text, own_names)
 
     def _read_bracket(self, text: str, own_names: frozenset[str]) -> None:
         with suppress(Refusal):

@@ -11,9 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from hrxl.dice.expression import Expression, Tagged, nodes
-from hrxl.dice.notation import as_dice, as_sure_dice, parse
+from hrxl.dice.notation import as_calculation, as_dice, as_sure_dice
 from hrxl.dice.parser import BRACKETED, NAME, QUOTED
-from hrxl.errors import Refusal
 
 
 class Words(NamedTuple):
@@ -103,7 +102,7 @@ MOST_COUNTS_TRIED = 5
 _FIRST_ARGUMENT = re.compile(r'(?<=[A-Za-z])\(\s*["“„]([^"“”]+)["”“]')
 _LET_OF_ITS_OWN_NAME = re.compile(rf"(?:^|[,;\n])\s*({NAME})\s*=\s*\[\[\s*\1\s*\]\]", re.IGNORECASE)
 _PLUS_OR_MINUS = re.compile(r"[-+−–]")
-_LONGEST_REFERENCE = 200  # characters before a modifier; a sheet's name has 31
+LONGEST_NAME = 200  # characters before a modifier or inputs; a sheet's name has 31
 _QUOTED_OR_BRACKETED = re.compile(rf"{QUOTED}|{BRACKETED}")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
@@ -142,11 +141,7 @@ def _can_hold_its_links(inside: str) -> bool:
         or split_outside(inside, "|")[1:]
     ):
         return True
-    try:
-        parse(_RULE_BEFORE_INPUTS.sub("rule", inside), "any")
-    except Refusal:
-        return False
-    return True
+    return as_calculation(_RULE_BEFORE_INPUTS.sub("rule", inside)) is not None
 
 
 def split_outside(text: str, separators: str) -> list[str]:
@@ -190,6 +185,12 @@ def read_link(text: str) -> Link | None:
         if (times := as_dice(count)) is not None:
             return Link(text, *split_column(reference), times, count, len(text) - len(reference))
     return Link(text, *split_column(text), 1) if text else None
+
+
+def modifier_splits(reference: str) -> list[tuple[str, str]]:
+    """Each way to cut a text such as "Reaction+2" before a sign, the longest name first."""
+    places = [sign.start() for sign in _PLUS_OR_MINUS.finditer(reference[:LONGEST_NAME], 1)]
+    return [(reference[:at], reference[at:]) for at in reversed(places)]
 
 
 def split_column(reference: str) -> tuple[str, str | None]:
@@ -317,7 +318,7 @@ class _Renamer(NamedTuple):
         for end in islice(COUNT_ENDS.finditer(text), MOST_COUNTS_TRIED):
             count = text[: end.start()]
             is_a_table = count.isidentifier() and self._reference(count) is not None
-            if _as_calculation(count) is not None and not is_a_table:
+            if as_calculation(count) is not None and not is_a_table:
                 yield end.end()
 
     def _reference(self, text: str) -> str | None:
@@ -326,9 +327,8 @@ class _Renamer(NamedTuple):
             return None
         if (renamed := self._table(text)) is not None:
             return renamed
-        for sign in reversed(list(_PLUS_OR_MINUS.finditer(text[:_LONGEST_REFERENCE], 1))):
-            table, tail = text[: sign.start()], text[sign.start() :]
-            modifier = _as_calculation(tail)
+        for table, tail in modifier_splits(text):
+            modifier = as_calculation(tail)
             if modifier is None or self.is_name(split_column(table)[0].casefold()):
                 continue
             has_a_stray_word = any(isinstance(node, Tagged) and node.in_doubt for node in nodes(modifier))
@@ -349,13 +349,6 @@ class _Renamer(NamedTuple):
         return _QUOTED_OR_BRACKETED.sub(
             lambda found: self.result(found[0]) if found["bracketed"] else found[0], calculation
         )
-
-
-def _as_calculation(text: str) -> Expression | None:
-    try:
-        return parse(text, "any")
-    except Refusal:
-        return None
 
 
 def spell_link(table: str, column: str | None = None, times: str = "") -> str:

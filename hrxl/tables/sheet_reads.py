@@ -31,6 +31,15 @@ class SheetReads:
         return names
 
     @contextmanager
+    def apart(self) -> Iterator[set[str]]:
+        """Gives a record of its own to whatever is read meanwhile."""
+        outer = self.begin()
+        try:
+            yield self.names
+        finally:
+            self.end(outer)
+
+    @contextmanager
     def glancing(self) -> Iterator[None]:
         """Records whatever is read meanwhile as only glanced at."""
         outer = self.begin()

@@ -1,6 +1,13 @@
 import pytest
 
 from tests.built import copy_output
+from tests.libreoffice.office import Office
+
+
+@pytest.fixture(scope="module")
+def office():
+    with Office() as office:
+        yield office
 
 
 @pytest.fixture(scope="session")

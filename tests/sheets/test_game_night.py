@@ -15,7 +15,6 @@ from hrxl.workbook.build.castings import CASTERS, CASTINGS
 from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
 from hrxl.workbook.read.any_format import read_book
-from tests.libreoffice.office import Office
 from tests.sheets.typing_in import Block, dropdown
 
 PARTY = [  # name, player, class, level, STR to CHA, AC, hit points, initiative, weapon speed
@@ -26,12 +25,6 @@ PARTY = [  # name, player, class, level, STR to CHA, AC, hit points, initiative,
     ("Zephyr", "Player 5", "Sorcerer", 3, 9, 13, 12, 11, 10, 16, 11, 10, 1, 4),
 ]
 FOES = [*((f"Goblin {number}", 13, 7) for number in range(1, 6)), ("Ogre", 16, 29)]
-
-
-@pytest.fixture(scope="module")
-def office():
-    with Office() as office:
-        yield office
 
 
 @pytest.fixture(scope="module")

@@ -47,12 +47,6 @@ class Strip:
 
 
 @pytest.fixture(scope="module")
-def office():
-    with Office() as office:
-        yield office
-
-
-@pytest.fixture(scope="module")
 def book(office, new_campaign):
     with office.open(new_campaign) as book:
         yield book

@@ -26,19 +26,16 @@ def all_rules(rules: Rulebook) -> list[OwnRule]:
 
 def find_rule(rules: Rulebook, name: str, only_by_name: bool = False) -> OwnRule | None:
     """The rule of that name. With `only_by_name`, only sheets that are called like My rules are read."""
-    reads = rules.reads
-    outer, found = reads.begin(), None
-    try:
+    found = None
+    with rules.reads.apart() as looked_at:
         for table in rules.tables_headed_as(MY_RULES, only_by_name):
             if name and (found := rules_on(table).get(match_key(name))):
-                reads.names = {MY_RULES, table.name}  # the sheets passed over do not matter
+                looked_at = {MY_RULES, table.name}  # the sheets passed over do not matter
                 break
-    finally:
-        looked_at = reads.end(outer)
-    outer.add(OWN_RULE + name)
+    rules.reads.names.add(OWN_RULE + name)
     # A look that finds nothing is made for every bundled table, whose rolls must not all rest on My rules.
     if found or not only_by_name:
-        outer.update(map(glanced, looked_at))
+        rules.reads.names.update(map(glanced, looked_at))
     return found
 
 

@@ -15,7 +15,7 @@ from hrxl.dice.expression import (
     Term,
     nodes,
 )
-from hrxl.dice.notation import as_dice, parse
+from hrxl.dice.notation import as_calculation, as_dice, parse
 from hrxl.dice.operations import misuse_as_test
 from hrxl.dice.parser import NAME
 from hrxl.errors import Refusal
@@ -128,11 +128,7 @@ class _RuleReader:
             raise Refusal(
                 f"{quoted(name)} cannot be a name; write one word, such as {one_word}, and commas between"
             )
-        try:
-            is_a_name = isinstance(parse(name, "any"), Name)
-        except Refusal:
-            is_a_name = False
-        if not is_a_name:
+        if not isinstance(as_calculation(name), Name):
             raise Refusal(f"{quoted(name)} would be read as dice or a value; choose another name")
         self._names.setdefault(name.casefold(), name)
 

@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from hrxl.dice.expression import (
     Chain,
-    ComputedTerm,
     Constant,
     Expression,
     Name,
     Operation,
     Tagged,
-    Term,
+    has_terms,
     names_in,
     nodes,
 )
@@ -75,7 +74,7 @@ def read_result(text: str, names: Spellings) -> ResultCell:
             raise
         return _words(text, names)
     if any(isinstance(node, Tagged) and node.in_doubt for node in nodes(expression)):
-        may_be_damage = _has_dice(expression) or (
+        may_be_damage = has_terms(expression) or (
             isinstance(expression, Chain) and _all_known(expression, names)
         )
         return ResultCell(expression, text, _near_miss(text, names)) if may_be_damage else _words(text, names)
@@ -120,10 +119,6 @@ def _words(text: str, names: Spellings) -> ResultCell:
     return ResultCell(words=text, note=_near_miss(text, names))
 
 
-def _has_dice(expression: Expression) -> bool:
-    return any(isinstance(node, Term | ComputedTerm) for node in nodes(expression))
-
-
 def _all_known(expression: Expression, names: Spellings) -> bool:
     return all(name.key in names for name in names_in(expression))
 
@@ -141,10 +136,10 @@ def _only_happens_to_parse(expression: Expression, text: str, names: Spellings) 
         and calls[0] not in FUNCTION_NAMES
     ):
         has_an_aside = re.match(rf"{NAME} \(", text)
-        is_in_capitals = f"{calls[0]}(" in text and (_has_dice(expression) or bool(names_in(expression)))
+        is_in_capitals = f"{calls[0]}(" in text and (has_terms(expression) or bool(names_in(expression)))
         return bool(has_an_aside) or not (calls[0] in DECLARED or is_in_capitals)
     adds_to_a_bracket = re.fullmatch(rf"\[\[\]\] ?[+*] ?{NAME}", _without_brackets(text))
-    return not (_all_known(expression, names) or _has_dice(expression) or calls or adds_to_a_bracket)
+    return not (_all_known(expression, names) or has_terms(expression) or calls or adds_to_a_bracket)
 
 
 def _has_no_plain_word(text: str, names: Spellings) -> bool:

@@ -13,6 +13,7 @@ from hrxl.dice.expression import (
     Field,
     Name,
     Operation,
+    brackets_in,
     may_roll,
     names_in,
     nodes,
@@ -63,7 +64,7 @@ class Step:
         """What stands in each of its outermost [[…]]."""
         if self.expression is None:
             return [link.text for link in links_in(self.words or "")]
-        return [node.text for node in nodes(self.expression) if isinstance(node, Bracketed)]
+        return brackets_in(self.expression)
 
     @property
     def may_read_a_table(self) -> bool:

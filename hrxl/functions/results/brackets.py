@@ -8,8 +8,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from hrxl.dice.expression import Bracketed, Expression, Name, Operation, Tagged, names_in, nodes
-from hrxl.dice.notation import looks_like_dice, parse
+from hrxl.dice.expression import Expression, Name, Operation, Tagged, brackets_in, names_in, nodes
+from hrxl.dice.notation import as_calculation, looks_like_dice, parse
 from hrxl.dice.operations import FUNCTION_NAMES
 from hrxl.dice.parser import NAME, QUOTED
 from hrxl.errors import Refusal
@@ -143,9 +143,7 @@ def _of_names_alone(text: str, names: KnownNames) -> Calculation | None:
     """A calculation whose words are all names that are set here."""
     if not names.set_here or SETTING.fullmatch(text):
         return None
-    try:
-        expression = parse(text, "any")
-    except Refusal:
+    if (expression := as_calculation(text)) is None:
         return None
     used = names_in(expression)
     is_sure = not any(map(_has_other_words, nodes(expression))) and all(
@@ -179,9 +177,7 @@ def _by_its_signs(rules: Rulebook, text: str, names: KnownNames) -> Grammar | Se
 def _rolled(rules: Rulebook, text: str, names: KnownNames, on_any_sheet: bool) -> Rolled | None:
     for end in list(COUNT_ENDS.finditer(text))[:MOST_COUNTS_TRIED]:
         count, rest = text[: end.start()], text[end.end() :]
-        try:
-            times = parse(count, "any")
-        except Refusal:
+        if (times := as_calculation(count)) is None:
             continue
         if rest.casefold() in names.set_here or not (found := _reference(rules, rest, names, on_any_sheet)):
             continue
@@ -266,9 +262,7 @@ def meanings_within(
     if isinstance(meaning, Setting):
         meaning = meaning.to
         yield meaning
-    inner = [
-        node.text for each in expressions_in(meaning) for node in nodes(each) if isinstance(node, Bracketed)
-    ]
+    inner = [text for each in expressions_in(meaning) for text in brackets_in(each)]
     if isinstance(meaning, Choice):
         inner += [link.text for option in meaning.options for link in links_in(option)]
     for each in inner:

@@ -10,6 +10,7 @@ from hrxl.dice.expression import (
     Operation,
     Term,
     die,
+    has_terms,
     names_in,
     nodes,
 )
@@ -166,8 +167,7 @@ class BracketFiller:
 
     def _told(self, calculation: Calculation, value: Value) -> Value:
         """A calculation's value, with its dice if it is a number that dice gave."""
-        has_dice = any(isinstance(node, Term | ComputedTerm) for node in nodes(calculation.expression))
-        if not has_dice or isinstance(value, str | bool):
+        if not has_terms(calculation.expression) or isinstance(value, str | bool):
             return value
         return with_its_dice(self._notation(calculation), value, self._state)
 
@@ -192,7 +192,9 @@ class BracketFiller:
         else:
             results = self._table_results(reference, count, rolled.is_different)
         listed = joined(results, ", ") or "none"
-        is_told = not isinstance(rolled.times, int) and not names_in(rolled.times) and shows_dice(self._state)
+        is_told = (
+            not isinstance(rolled.times, int) and not names_in(rolled.times) and shows_dice(self._state.rules)
+        )
         return joined([f"{rolled.times_text} [{count}]: ", listed], "") if is_told else listed
 
     def _table_results(self, reference: TableReference, count: int, is_different: bool) -> list[Value]:

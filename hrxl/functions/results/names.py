@@ -66,19 +66,15 @@ class CampaignNames:
     def _setters(self) -> tuple[dict[tuple[object, bool], str], set[str]]:
         """A sheet that sets each key, as a total or otherwise; and all that was looked through."""
         found: dict[tuple[object, bool], str] = {}
-        reads = self._rules.reads
-        outer = reads.begin()
-        try:
+        with self._rules.reads.apart() as looked_through:
             for table in self._rules.tables():
                 if isinstance(table, RollTable) and not self._rules.is_stand_in(table):
-                    reads.names.add(table.name)
+                    looked_through.add(table.name)
                     found |= dict.fromkeys(names_set_by(table).items(), table.name)
             for rule in all_rules(self._rules):
                 pairs = [(key, False) for key in names_for_tables(self._rules, rule)]
                 pairs += [pair for row in rule.rows for pair in names_set_in(row.text("Result")).items()]
                 found |= dict.fromkeys(pairs, rule.rows[0].table.name)
-        finally:
-            looked_through = reads.end(outer)
         return found, looked_through
 
     def __contains__(self, key: object) -> bool:

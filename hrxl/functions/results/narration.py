@@ -11,6 +11,7 @@ from hrxl.functions.results.brackets import Grammar
 from hrxl.functions.results.call_state import CallState
 from hrxl.tables.cells import ShownNumber, whole_number_of
 from hrxl.tables.results import Again, InlineDice, Link, Part, Words, split_result
+from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
 
 DICE_IN_RESULTS = "Dice in results"
@@ -78,12 +79,12 @@ def number_held(row: Row, heading: str, number: float) -> float:
 
 def with_its_dice(notation: str, total: Value, state: CallState) -> Value:
     """A rolled number as the campaign likes it told: "1d4 [3]", or 3."""
-    return f"{notation} [{as_words(total)}]" if shows_dice(state) else total
+    return f"{notation} [{as_words(total)}]" if shows_dice(state.rules) else total
 
 
-def shows_dice(state: CallState) -> bool:
-    with state.rules.reads.glancing():
-        return bool(state.rules.setting(DICE_IN_RESULTS) == "shown")
+def shows_dice(rules: Rulebook) -> bool:
+    with rules.reads.glancing():
+        return bool(rules.setting(DICE_IN_RESULTS) == "shown")
 
 
 def _piece(part: Part, scope: Scope, again: Callable[[Again], str] | None) -> Value | Grammar:

@@ -4,21 +4,19 @@ import re
 from typing import NamedTuple
 
 from hrxl.dice.expression import Expression, Operation, Tagged, names_in, nodes
-from hrxl.dice.notation import MOST_CHARACTERS, looks_like_dice, parse
+from hrxl.dice.notation import MOST_CHARACTERS, as_calculation, looks_like_dice, parse
 from hrxl.errors import Refusal
 from hrxl.functions.my_rules.finding import all_rules, find_rule
 from hrxl.functions.my_rules.inputs import Given, match_arguments
 from hrxl.functions.my_rules.rule import OwnRule
 from hrxl.names import nearest, quoted
-from hrxl.tables.results import split_column
+from hrxl.tables.results import LONGEST_NAME, modifier_splits, split_column
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row, Table
 
-_SIGN = re.compile(r"[-+−–]")
 _COLUMN_AT_END = re.compile(r"(.*[\d)])\s*\[([^\[\]]+)\]")
 _OPENING = re.compile(r"\(")
-_LONGEST_NAME = 200  # characters; a sheet's has 31
 
 
 class TableReference(NamedTuple):
@@ -78,16 +76,14 @@ def find_reference(rules: Rulebook, text: str, on_any_sheet: bool) -> Reference 
 
 def with_modifier(rules: Rulebook, text: str) -> TableReference | None:
     """The table and modifier in "Reaction+2". A column may come before the modifier, or after a number."""
-    for sign in reversed(list(_SIGN.finditer(text[:_LONGEST_NAME]))):
-        table = table_named(rules, text[: sign.start()]) if sign.start() else None
+    for name, tail in modifier_splits(text):
+        table = table_named(rules, name)
         if table is None:
             continue
-        tail, column = text[sign.start() :], table.column
+        column = table.column
         if not column and (found := _COLUMN_AT_END.fullmatch(tail)):
             tail, column = found[1], found[2]
-        try:
-            modifier = parse(tail, "any")
-        except Refusal:
+        if (modifier := as_calculation(tail)) is None:
             continue
         if not any(isinstance(node, Tagged) for node in nodes(modifier)):  # as in "Sword -1 curses"
             return TableReference(table.table, column, modifier)
@@ -97,7 +93,7 @@ def with_modifier(rules: Rulebook, text: str) -> TableReference | None:
 def _with_inputs(rules: Rulebook, text: str, on_any_sheet: bool) -> RuleCall | None:
     if not text.endswith(")"):
         return None
-    for opening in _OPENING.finditer(text[:_LONGEST_NAME]):  # a name may have brackets of its own
+    for opening in _OPENING.finditer(text[:LONGEST_NAME]):  # a name may have brackets of its own
         if rule := find_rule(rules, text[: opening.start()], only_by_name=not on_any_sheet):
             try:
                 call = parse(f"rule{text[opening.start() :]}", "any")
