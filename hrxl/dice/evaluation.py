@@ -125,23 +125,24 @@ def _dice(term: Term | ComputedTerm, scope: Scope) -> Value:
 def _chain(chain: Chain, scope: Scope) -> Value:
     if chain.may_roll and (plain := fixed(chain, scope)) is not None:
         return within_a_cell(scope.dice.total(plain, scope.purpose))
-    if _are_apart(chain, scope):
-        return _joined(evaluate, chain.operands, chain.signs, scope)
-    total = evaluate(chain.first, scope)
-    for sign, operand in chain.rest:
-        total = JOINING[sign](total, evaluate(operand, scope))
-    return total
+    return _joined(evaluate, chain, chain.signs, scope)
 
 
 def _joined(
     work_out: Callable[[Expression, Scope], Value],
-    operands: Sequence[Expression],
+    node: Chain | Operation,
     signs: Sequence[str],
     scope: Scope,
 ) -> Value:
-    """The operands' values, joined by their signs, with equal outcomes merged on the way."""
-    parts = [partial(work_out, each, scope) for each in operands]
-    return scope.dice.joined(parts, [JOINING[sign] for sign in signs])
+    """The operands' values, joined by their signs. If they are apart, equal outcomes merge on the way."""
+    operands = node.operands
+    if _are_apart(node, scope):
+        parts = [partial(work_out, each, scope) for each in operands]
+        return scope.dice.joined(parts, [JOINING[sign] for sign in signs])
+    value = work_out(operands[0], scope)
+    for at, sign in enumerate(signs, 1):
+        value = JOINING[sign](value, work_out(operands[at], scope))
+    return value
 
 
 def _are_apart(node: Chain | Operation, scope: Scope) -> bool:
@@ -220,30 +221,26 @@ def _test(test: Expression, scope: Scope) -> bool:
     return truth(evaluate(test, scope), test)
 
 
-def _if(call: Operation, scope: Scope) -> Value:
-    test, *branches = call.arguments
+def branch_taken(call: Operation, scope: Scope) -> Expression:
+    """Works out an IF's test, and gives the branch that follows. A missing one is FALSE."""
+    test, chosen, *other = call.arguments
     if _test(test, scope):
-        return evaluate(branches[0], scope)
-    return evaluate(branches[1], scope) if branches[1:] else False
+        return chosen
+    return other[0] if other else Constant(False)
 
 
 def _operation(call: Operation, scope: Scope) -> Value:
-    name, arguments = call.name, call.arguments
+    name = call.name
     if special := _SPECIAL_CALLS.get(name):
         return special(call, scope)
     if name not in JOINING:
         return _context(scope).call(call, scope)
     work_out = _test if name in ("AND", "OR") else evaluate
-    if _are_apart(call, scope):
-        return _joined(work_out, arguments, [name] * len(arguments[1:]), scope)
-    value = work_out(arguments[0], scope)
-    for argument in arguments[1:]:
-        value = JOINING[name](value, work_out(argument, scope))
-    return value
+    return _joined(work_out, call, [name] * (len(call.arguments) - 1), scope)
 
 
 _SPECIAL_CALLS: dict[str, Callable[[Operation, Scope], Value]] = {
-    "IF": _if,
+    "IF": lambda call, scope: evaluate(branch_taken(call, scope), scope),
     "NOT": lambda call, scope: not _test(call.arguments[0], scope),
     "ABS": lambda call, scope: abs(whole(evaluate(call.arguments[0], scope))),
     **dict.fromkeys(POOL_CALLS, _of_pool),

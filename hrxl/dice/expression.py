@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from hrxl.errors import Refusal
 
@@ -26,6 +26,10 @@ COMPARISONS: Mapping[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
+}
+#: Each way to type a comparison, and the one that it means. Longer ones are first, to be tried first.
+TYPED_COMPARISONS = {"=<": "<=", "=>": ">=", "==": "=", "!=": "<>", "≠": "<>"} | {
+    sign: sign for sign in sorted(COMPARISONS, key=len, reverse=True)
 }
 #: The calls that roll nothing and read nothing, but for their operands.
 PURE_CALLS = frozenset({*COMPARISONS, "&", "MIN", "MAX", "ABS", "MOD", "IF", "AND", "OR", "NOT"})
@@ -239,6 +243,10 @@ def may_roll(dice: Expression) -> bool:
     return not isinstance(dice, int) and dice.may_roll
 
 
+def is_comparison(dice: Expression) -> TypeGuard[Operation]:
+    return isinstance(dice, Operation) and dice.name in COMPARISONS
+
+
 def _divide(dividend: int, divisor: int) -> int:
     if divisor == 0:
         raise Refusal("These dice divide by zero; divide by something that cannot come to 0")
@@ -328,10 +336,16 @@ def with_advantage(dice: Expression, advantage: int) -> Expression | None:
     """The dice with their first term rolled twice, or None if they have none. 1 and -1 cancel."""
     if isinstance(dice, Term | ComputedTerm):
         return replace(dice, advantage=max(-1, min(1, dice.advantage + advantage)))
-    if isinstance(dice, Node):
-        for at, operand in enumerate(dice.operands):
-            if (changed := with_advantage(operand, advantage)) is not None:
-                return dice.with_operands([*dice.operands[:at], changed, *dice.operands[at + 1 :]])
+    if isinstance(dice, Node) and (operands := first_with_advantage(dice.operands, advantage)):
+        return dice.with_operands(operands)
+    return None
+
+
+def first_with_advantage(operands: Sequence[Expression], advantage: int) -> list[Expression] | None:
+    """The operands with the first of their terms rolled twice, or None if they have none."""
+    for at, operand in enumerate(operands):
+        if (changed := with_advantage(operand, advantage)) is not None:
+            return [*operands[:at], changed, *operands[at + 1 :]]
     return None
 
 

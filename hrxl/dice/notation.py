@@ -12,11 +12,12 @@ from hrxl.dice.expression import (
     Operation,
     Tagged,
     Term,
+    is_comparison,
     is_fixed,
     nodes,
     terms,
 )
-from hrxl.dice.parser import Names, Parser, is_comparison
+from hrxl.dice.parser import Names, Parser
 from hrxl.dice.term_options import DIGIT_DICE
 from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
@@ -49,8 +50,7 @@ def _refuse_too_many_dice(text: str, dice: Expression) -> None:
         raise Refusal(f"{quoted(text)} is more than {MOST_DICE:,} dice; roll fewer")
 
 
-def _offer(test: Expression) -> str:
-    assert isinstance(test, Operation)
+def _offer(test: Operation) -> str:
     left, right = test.arguments
     of_the_sum = f"IF({spell(test)},1,0) to test the total"
     if isinstance(left, Term) and isinstance(right, int):

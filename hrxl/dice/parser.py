@@ -18,7 +18,7 @@ from collections.abc import Callable
 from typing import Literal, NoReturn
 
 from hrxl.dice.expression import (
-    COMPARISONS,
+    TYPED_COMPARISONS,
     Bracketed,
     Chain,
     ComputedTerm,
@@ -28,7 +28,7 @@ from hrxl.dice.expression import (
     Name,
     Operation,
     Tagged,
-    with_advantage,
+    first_with_advantage,
 )
 from hrxl.dice.operations import misuse_of
 from hrxl.dice.term_options import DIGIT_DICE, Option, UnsoundTerm, make_term
@@ -85,8 +85,7 @@ _ADVANTAGE_WORD = _token(_ADVANTAGE)
 _ADVANTAGE_IN_A_PRODUCT = _token(rf"{_ADVANTAGE}(?= *(?:[*/]|{_TIMES_X}))")
 _TAG_WORD = rf"(?!{_TIMES_X}|(?:and|or|cs|df)\b|{_ADVANTAGE})[^\W\d_]{{2,}}\b(?! *\()"
 _TAG = _token(rf"({_TAG_WORD}(?: {_TAG_WORD})*)")
-_COMPARISON = _token(r"(<=|>=|<>|=<|=>|==|!=|≠|<|>|=)")
-_SAME_COMPARISON = {"=<": "<=", "=>": ">=", "==": "=", "!=": "<>", "≠": "<>"}
+_COMPARISON = _token(f"({'|'.join(TYPED_COMPARISONS)})")
 _ADDITION, _MULTIPLICATION, _JOIN = _token("([-+])"), _token(f"([*/]|{_TIMES_X})"), _token("&")
 _OPEN, _CLOSE, _SEPARATOR, _LEFT_OUT = _token(r"\("), _token(r"\)"), _token("[,;]"), _token(r"(?=[,;)])")
 _AND_OR = re.compile(r"(.+?) (and|or) (.+)", re.IGNORECASE)
@@ -127,7 +126,7 @@ class Parser:
         left = self.joined()
         if not (sign := self.take(_COMPARISON)):
             return left
-        comparison = Operation(_SAME_COMPARISON.get(sign[1], sign[1]), (left, self.joined()))
+        comparison = Operation(TYPED_COMPARISONS[sign[1]], (left, self.joined()))
         if self.take(_COMPARISON):
             self.refuse("compares twice in a row; join two tests, as in AND(1<n, n<5)")
         return comparison
@@ -154,9 +153,8 @@ class Parser:
 
     def favoured(self, operands: list[Expression], advantage: int) -> list[Expression]:
         """The operands with the first of their terms rolled twice."""
-        for at, operand in enumerate(operands):
-            if (changed := with_advantage(operand, advantage)) is not None:
-                return [*operands[:at], changed, *operands[at + 1 :]]
+        if changed := first_with_advantage(operands, advantage):
+            return changed
         return self.refuse("has no dice to roll twice; put adv or dis after the dice, as in d20+5 adv")
 
     def product(self) -> Expression:
@@ -307,7 +305,3 @@ def _computed_term(parts: list[str | Expression]) -> ComputedTerm:
             numbers.append(part)
             pieces.append("")
     return ComputedTerm(tuple(pieces), tuple(numbers))
-
-
-def is_comparison(dice: Expression) -> bool:
-    return isinstance(dice, Operation) and dice.name in COMPARISONS

@@ -7,10 +7,11 @@ from typing import Any
 
 from hrxl.dice import operations
 from hrxl.dice.exact import odds_of_rule
-from hrxl.dice.expression import Node
+from hrxl.dice.expression import Expression, Node, is_fixed
 from hrxl.dice.odds import Odds
 from hrxl.dice.rollers import FreshDice, LabelledDice, Roller, TypedDice
 from hrxl.dice.source import DiceSource, T
+from hrxl.dice.totals import odds_of
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Argument, Blank, Rows, filled_cells, tidy
 from hrxl.functions.context import CallContext
@@ -118,7 +119,7 @@ class BoundCall:
         if not function.rolls:
             return Odds({self.run(rules): 1}, 1)
         self._check_dice(rules)
-        return odds_in(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
+        return _odds_in(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
 
 
 def in_campaign(dice: DiceSource, rules: Rulebook) -> DiceSource:
@@ -128,7 +129,12 @@ def in_campaign(dice: DiceSource, rules: Rulebook) -> DiceSource:
     return dice
 
 
-def odds_in(rules: Rulebook, rule: Callable[[DiceSource], T]) -> Odds[T]:
+def odds_of_dice(rules: Rulebook, dice: Expression) -> Odds[int]:
+    """The exact odds of the total of any roll, be it fixed dice or a calculation."""
+    return odds_of(dice) if is_fixed(dice) else _odds_in(rules, lambda source: source.total(dice, ""))
+
+
+def _odds_in(rules: Rulebook, rule: Callable[[DiceSource], T]) -> Odds[T]:
     """The exact odds of a rule that may name the campaign's tables, rules and functions."""
     try:
         return odds_of_rule(lambda dice: rule(in_campaign(dice, rules)))

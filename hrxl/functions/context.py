@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from hrxl.dice.evaluation import Held, RolledRow, Scope, evaluate
+from hrxl.dice.evaluation import Held, RolledRow, Scope, branch_taken, evaluate
 from hrxl.dice.expression import (
     Constant,
     Expression,
@@ -11,7 +11,7 @@ from hrxl.dice.expression import (
     Operation,
     has_terms,
 )
-from hrxl.dice.operations import Value, truth, whole
+from hrxl.dice.operations import Value, whole
 from hrxl.dice.source import DiceSource
 from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
@@ -91,9 +91,7 @@ def _as_notation(argument: Expression, scope: Scope) -> Value:
         if isinstance(held, RolledRow) and isinstance(row := held.row, Row):
             return row.text(row.table.heading(argument.heading))
     if isinstance(argument, Operation) and argument.name == "IF":
-        test, *branches = argument.arguments
-        taken = branches[:1] if truth(evaluate(test, scope), test) else branches[1:]
-        return _as_notation(taken[0], scope) if taken else False
+        return _as_notation(branch_taken(argument, scope), scope)
     if not has_terms(argument):
         return evaluate(argument, scope)
     if isinstance(argument, Operation) and argument.name == "&":  # it makes the notation itself

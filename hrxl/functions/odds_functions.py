@@ -1,6 +1,5 @@
 """Functions about other functions: a roll in words, and exact odds."""
 
-import operator
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -8,13 +7,13 @@ from typing import Any
 
 from hrxl.dice.automatic_labels import is_automatic_label
 from hrxl.dice.exact import shared_budget
-from hrxl.dice.expression import Chain, Expression, is_fixed
+from hrxl.dice.expression import COMPARISONS, TYPED_COMPARISONS, Chain, is_fixed
 from hrxl.dice.notation import MOST_CHARACTERS, as_sure_dice, is_a_roll, looks_like_dice, parse
 from hrxl.dice.odds import Odds
-from hrxl.dice.totals import mean_of, odds_of
+from hrxl.dice.totals import mean_of
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Argument, Rows, as_given, text
-from hrxl.functions.calls import BoundCall, for_cells, odds_in
+from hrxl.functions.calls import BoundCall, for_cells, odds_of_dice
 from hrxl.functions.declare import DECLARED, Function, cell_function
 from hrxl.functions.results.references import RuleCall, read_reference
 from hrxl.functions.rule_functions import rule_given
@@ -157,20 +156,6 @@ def mean_roll(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> Fract
 
 
 # The longer signs come first, so that >= is not read as >.
-_COMPARISONS = {
-    ">=": operator.ge,
-    "=>": operator.ge,
-    "<=": operator.le,
-    "=<": operator.le,
-    "<>": operator.ne,
-    "!=": operator.ne,
-    "==": operator.eq,
-    ">": operator.gt,
-    "<": operator.lt,
-    "=": operator.eq,
-}
-
-
 @cell_function(
     text("test", 'Dice and a comparison, such as "2d6+1>=8" or "d20>d20+2".'),
     topic=TOPIC,
@@ -183,7 +168,7 @@ def chance(rules: Rulebook, test: str) -> Fraction:
     typed = keyboard_form(test.replace("≠", "<>"))
     if len(typed) > MOST_CHARACTERS:
         parse(typed)  # which refuses it for its length
-    signs = list(re.finditer("|".join(_COMPARISONS), typed))
+    signs = list(re.finditer("|".join(TYPED_COMPARISONS), typed))
     # Dice such as 2d6ro<=2 have comparisons of their own: the right one leaves dice on both sides.
     sound = [s for s in signs if is_a_roll(typed[: s.start()]) and is_a_roll(typed[s.end() :])]
     if not signs:
@@ -192,11 +177,8 @@ def chance(rules: Rulebook, test: str) -> Fraction:
         raise Refusal(f"{quoted(test)} is only a roll; compare it with something, as in {typed} >= 1")
     sign = (sound or signs)[-1]
     difference = Chain(dice_in(rules, typed[: sign.start()]), (("-", dice_in(rules, typed[sign.end() :])),))
-    return _odds_of_dice(rules, difference).map(lambda by: _COMPARISONS[sign[0]](by, 0)).chance(True)
-
-
-def _odds_of_dice(rules: Rulebook, dice: Expression) -> Odds[int]:
-    return odds_of(dice) if is_fixed(dice) else odds_in(rules, lambda source: source.total(dice, ""))
+    holds = COMPARISONS[TYPED_COMPARISONS[sign[0]]]
+    return odds_of_dice(rules, difference).map(lambda by: holds(by, 0)).chance(True)
 
 
 @cell_function(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from hrxl.functions.results.table_rolls import Roll
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.document import Chart
 from hrxl.tables.layout import GM_ONLY, is_as_written, without_as_written
@@ -89,16 +90,14 @@ def _roll_chart(table: RollTable, audience: Audience) -> Chart:
     rolls: dict[Row, list[str]] = defaultdict(list)
     for totals, row in table.claims:
         rolls[row].append(_rolls_in_words(totals))
-    chances: dict[Row, Fraction] = defaultdict(Fraction)
-    for entry in table.entries:
-        chances[entry.row] += table.chance(entry)
+    chances = Roll.on(table).chances()
     seen = [row for row in rows_in_order(table) if audience.sees_row(row)]
     past_the_die = {row for row in seen if row in rolls and row not in chances}
     rows = [
         [
             ", ".join(rolls[row]) or "—",
             *(audience.text(row, heading) for heading in headings),
-            "—" if row in past_the_die else percent(chances[row]),
+            "—" if row in past_the_die else percent(chances.get(row, Fraction(0))),
         ]
         for row in seen
     ]

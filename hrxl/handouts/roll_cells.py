@@ -239,7 +239,7 @@ class CellPacker:
 
     def _chances(self, roll: Roll) -> dict[int, Fraction]:
         places, chances = places_of(roll.table, self._audience), defaultdict[int, Fraction](Fraction)
-        for row, chance in roll.chances():
+        for row, chance in roll.chances().items():
             chances[places.get(row, _SECRET_PLACE)] += chance
         return chances
 
@@ -247,7 +247,7 @@ class CellPacker:
         """The chance of each different result, by the place of the first row that has it."""
         places, chances = places_of(roll.table, self._audience), defaultdict[int, Fraction](Fraction)
         firsts: dict[tuple[str, ...], int] = {}
-        for row, chance in roll.chances():
+        for row, chance in roll.chances().items():
             if not all(self._audience.sees_cell(row, heading) for heading in roll.columns):
                 raise BeyondThePage  # it cannot tell whether two secrets are the same
             if not roll.is_reroll(row):

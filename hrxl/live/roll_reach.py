@@ -85,7 +85,7 @@ class RollReach:
         for each in rule.inputs:
             self._read_expression(each.default or 0)
         for step in rule.steps:
-            own_names = frozenset(step.known) - {step.name.key if step.name else ""}
+            own_names = frozenset(step.known) - {step.setting}
             self._read_expression(step.expression or 0, own_names)
             self._read_words(step.words or "", own_names)
 

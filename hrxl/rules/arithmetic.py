@@ -21,7 +21,7 @@ from hrxl.dice.expression import (
 )
 from hrxl.dice.wording import spell
 from hrxl.errors import Refusal
-from hrxl.functions.calls import odds_in
+from hrxl.functions.calls import odds_of_dice
 from hrxl.names import quoted
 from hrxl.tables.rulebook import Rulebook
 
@@ -56,7 +56,7 @@ def _highest_roll(rules: Rulebook, dice: Expression) -> int:
     calm = replace_leaves(
         dice, lambda leaf: replace(leaf, explode=range(0)) if isinstance(leaf, Term) else leaf
     )
-    odds = odds_in(rules, lambda source: source.total(calm, ""))
+    odds = odds_of_dice(rules, calm)
     if odds.endless:
         raise Refusal(f"{quoted(spell(dice))} has no maximum; give damage that has one")
     return max(odds.weights)

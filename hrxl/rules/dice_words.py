@@ -3,7 +3,6 @@
 import re
 
 from hrxl.dice.expression import (
-    COMPARISONS,
     Chain,
     ComputedTerm,
     Constant,
@@ -14,6 +13,7 @@ from hrxl.dice.expression import (
     Operation,
     Tagged,
     Term,
+    is_comparison,
     names_in,
     nodes,
 )
@@ -86,8 +86,7 @@ def dice_words(expression: Expression) -> str:
 def _operand_words(operand: Expression) -> str:
     """An argument in words, in round brackets where its own words could run into those around it."""
     words = dice_words(operand)
-    is_a_test = isinstance(operand, Operation) and operand.name in COMPARISONS
-    return f"({words})" if isinstance(operand, Operation) and not is_a_test else words
+    return f"({words})" if isinstance(operand, Operation) and not is_comparison(operand) else words
 
 
 def _call_words(name: str, arguments: list[str]) -> str:

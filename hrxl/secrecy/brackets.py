@@ -109,11 +109,7 @@ class BookBrackets:
             for step in (step for rule in rules_on(table).values() for step in rule.steps):
                 names = KnownNames({*step.known, *names_set_in(step.words or "")}, elsewhere)
                 for text in step.brackets:
-                    yield (
-                        step.row,
-                        step.heading,
-                        self._read(text, names, step.name.key if step.name else None),
-                    )
+                    yield step.row, step.heading, self._read(text, names, step.setting)
 
     def setters(self, key: str, table: Table | None) -> list[Setter]:
         """The brackets that may have set a name by the time that the table uses it."""

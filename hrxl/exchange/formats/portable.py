@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -68,9 +67,7 @@ class PortableTable:
         """Each range of rolls with its chance. With a modifier they are only numbered, one for each row."""
         if self.modifier == 0:
             return [(entry, self.table.chance(entry)) for entry in self.table.entries]
-        chances = defaultdict[Row, Fraction](Fraction)
-        for row, chance in Roll.on(self.table, modifier=self.modifier).chances():
-            chances[row] += chance
+        chances = Roll.on(self.table, modifier=self.modifier).chances()
         return [(RollEntry(at, at, row), chances[row]) for at, row in enumerate(chances, 1)]
 
     @cached_property

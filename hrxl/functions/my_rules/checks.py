@@ -74,7 +74,7 @@ def _name_problems(rules: Rulebook, rule: OwnRule) -> Iterator[Problem]:
 
 
 def _check_step(rules: Rulebook, step: Step, checker: BracketChecker, elsewhere: CampaignNames) -> None:
-    brackets, key = step.brackets, step.name.key if step.name else None
+    brackets, key = step.brackets, step.setting
     if step.words is not None and step.is_words(rules):
         brackets = [link.text for link in links_in(step.words)]
     elif step.expression is not None:
@@ -135,7 +135,7 @@ def _hidden_tables(rules: Rulebook, step: Step) -> Iterator[Problem]:
     """Tells where a bracket spells a table's name, and gets an input or a Let."""
     for text in step.brackets:
         with suppress(Refusal):
-            meaning = read_bracket(rules, text, KnownNames(step.known), step.name.key if step.name else None)
+            meaning = read_bracket(rules, text, KnownNames(step.known), step.setting)
             for name in names_in(meaning.expression) if isinstance(meaning, Calculation) else ():
                 if (table := rules.find_roll_table(name.text)) and table.name == name.text:
                     message = (

@@ -16,7 +16,7 @@ def needed_names(rules: Rulebook, rule: OwnRule) -> list[set[str]]:
     for_tables = names_for_tables(rules, rule)
     needed: list[set[str]] = [set()]
     for step in reversed(rule.steps):
-        later = needed[-1] - {step.name.key} if step.name else needed[-1]
+        later = needed[-1] - {step.setting}
         needed.append(later | step.names_used | (for_tables if step.may_read_a_table else set()))
     return needed[::-1]
 
@@ -29,8 +29,7 @@ def names_for_tables(rules: Rulebook, rule: OwnRule) -> set[str]:
 
 def _used_by_tables(rules: Rulebook, step: Step) -> set[str]:
     """The words in the brackets of each table that the step can lead to, since those see the rule's names."""
-    setting = step.name.key if step.name else None
-    waiting = [(text, KnownNames.and_any_other(step.known), setting) for text in step.brackets]
+    waiting = [(text, KnownNames.and_any_other(step.known), step.setting) for text in step.brackets]
     tables: set[RollTable] = set()
     words: set[str] = set()
     while waiting:

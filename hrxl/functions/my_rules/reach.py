@@ -4,7 +4,6 @@ from contextlib import suppress
 from itertools import groupby
 
 from hrxl.dice.expression import (
-    COMPARISONS,
     Bracketed,
     ComputedTerm,
     Constant,
@@ -15,12 +14,12 @@ from hrxl.dice.expression import (
     Operation,
     Term,
     bounds,
+    is_comparison,
     is_fixed,
     names_in,
     nodes,
     terms,
 )
-from hrxl.dice.parser import is_comparison
 from hrxl.errors import Problem, Refusal
 from hrxl.functions.my_rules.rule import RESULT, WHEN, OwnRule, Step
 
@@ -113,7 +112,7 @@ def _limits_of(expression: Expression) -> tuple[int, int] | None:
 
 def _simple_test(test: Expression) -> tuple[Expression, FaceTest] | None:
     """What is compared and how, for a test such as total >= 7."""
-    if not isinstance(test, Operation) or test.name not in COMPARISONS:
+    if not is_comparison(test):
         return None
     subject, number = test.arguments
     sign = test.name

@@ -50,6 +50,11 @@ class Step:
     name: Name | None = None  # that a Let sets
     words: str | None = None
 
+    @property
+    def setting(self) -> str | None:
+        """The key of the name that it sets, if it is a Let."""
+        return self.name.key if self.name else None
+
     def is_words(self, rules: Rulebook) -> bool:
         return is_words(ResultCell(self.expression, self.words), self.known, partial(is_damage_type, rules))
 

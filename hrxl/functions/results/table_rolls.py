@@ -79,13 +79,17 @@ class Roll:
     def is_reroll(self, row: Row) -> bool:
         return all(order and order.times == 1 for order in self.orders(row))
 
-    def chances(self) -> list[tuple[Row, Fraction]]:
-        """The rows that it can land on, from the lowest, each with its chance. A row may come twice."""
-        table = self.table
+    def chances(self) -> dict[Row, Fraction]:
+        """The chance of each row that it can land on, from the lowest."""
+        table, chances = self.table, defaultdict[Row, Fraction](Fraction)
         if self.modifier == 0:
-            return [(entry.row, table.chance(entry)) for entry in table.entries]
-        odds = odds_of(plus(table.usable_dice(), self.modifier))
-        return [(table.row_for(total), odds.chance(total)) for total in sorted(odds.weights)]
+            for entry in table.entries:
+                chances[entry.row] += table.chance(entry)
+        else:
+            odds = odds_of(plus(table.usable_dice(), self.modifier))
+            for total in sorted(odds.weights):
+                chances[table.row_for(total)] += odds.chance(total)
+        return dict(chances)
 
 
 class TableRoller:
@@ -157,7 +161,7 @@ class TableRoller:
 
         rows: dict[tuple[Result, ...], Row] = {}
         chances: dict[tuple[Result, ...], Fraction] = defaultdict(Fraction)
-        for row, chance in roll.chances():
+        for row, chance in roll.chances().items():
             if not all(is_blank(row.cell(heading)) for heading in roll.columns) and not roll.is_reroll(row):
                 rows[result_of(row)] = row
                 chances[result_of(row)] += chance
