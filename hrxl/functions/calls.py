@@ -83,7 +83,7 @@ class BoundCall:
                 return self._roll_with(TypedDice([0]), rules, story)
             except Refusal:
                 return self._roll_with(FreshDice(), rules, story)
-        return self._roll_with(self._source(rules), rules, story)
+        return self._roll_with(dice_for(rules, self._roll, self.function), rules, story)
 
     def _roll_with(self, dice: Roller, rules: Rulebook, story: list[str] | None) -> Any:
         if story is not None:
@@ -92,20 +92,6 @@ class BoundCall:
         result = self.function.rule(rules, in_campaign(dice, rules), *self.values)
         dice.finish()
         return result
-
-    def _source(self, rules: Rulebook) -> Roller:
-        roll = self._roll
-        if isinstance(roll, Blank):
-            return FreshDice()
-        typed = " ".join(map(text_of, filled_cells(roll))) if isinstance(roll, list) else text_of(roll)
-        if not typed:
-            return FreshDice()
-        if isinstance(roll, str) and not _NUMBERS.fullmatch(keyboard_form(typed)):
-            return LabelledDice(rules.setting("Seed") or "", roll, self.function.name)
-        return TypedDice(
-            [_face(word) for word in re.findall(r"[^\s,;+]+", keyboard_form(typed))],
-            self.function.typed_totals,
-        )
 
     def refuse_a_roll(self) -> None:
         if not _is_left_out(self._roll):
@@ -120,6 +106,25 @@ class BoundCall:
             return Odds({self.run(rules): 1}, 1)
         self._check_dice(rules)
         return _odds_in(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
+
+
+def dice_for(rules: Rulebook, roll: Cell | Blank | Rows, function: Function) -> Roller:
+    """The dice that a roll argument asks for: fresh ones, a label's, or those that were typed."""
+    if isinstance(roll, Blank):
+        return FreshDice()
+    typed = " ".join(map(text_of, filled_cells(roll))) if isinstance(roll, list) else text_of(roll)
+    if not typed:
+        return FreshDice()
+    if isinstance(roll, str) and not _NUMBERS.fullmatch(keyboard_form(typed)):
+        return LabelledDice(rules.setting("Seed") or "", roll, function.name)
+    return TypedDice(real_dice_in(typed), function.typed_totals)
+
+
+def real_dice_in(typed: str) -> list[int]:
+    """The faces in a cell that is meant for real dice. A slip such as "2o" is refused."""
+    if typed and not _NUMBERS.fullmatch(keyboard_form(typed)):
+        raise Refusal("Real dice are numbers, such as 20 7")
+    return [_face(word) for word in re.findall(r"[^\s,;+]+", keyboard_form(typed))]
 
 
 def in_campaign(dice: DiceSource, rules: Rulebook) -> DiceSource:

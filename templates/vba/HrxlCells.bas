@@ -60,11 +60,11 @@ Private Function Between(ByVal wanted As Long, ByVal most As Long) As Long
 End Function
 
 ' Excel takes a text of over 255 characters from an array of Strings, but not from one of Variants.
+' So beside such a text, numbers become text too.
 Private Function ForCells(ByVal reply As Variant) As Variant
     Dim entry As Variant, longest As Long, words() As String, down As Long, across As Long
     ForCells = reply
     For Each entry In reply
-        If VarType(entry) <> vbString Then Exit Function
         If Len(entry) > longest Then longest = Len(entry)
     Next entry
     If longest <= 255 Then Exit Function

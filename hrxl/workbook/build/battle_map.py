@@ -2,7 +2,6 @@
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.formula import ArrayFormula
 
 from hrxl.workbook.build import style
 from hrxl.workbook.build.formulas import (
@@ -91,8 +90,7 @@ def _maps(page: Page) -> None:
     page.formula(_TOLD, f'IF(OR(N($F$2)<1,COUNTA({_BEFORE})=0),"",{explain("BATTLEMAP", *arguments)})')
     unfought = f'OR({_TOLD}="",{refused(_TOLD)})'
     after = first_of([(unfought, f'{_BEFORE}&""')], call("BATTLEMAP", *arguments))
-    # Its shape never changes. LibreOffice works an array out on opening, even before it has the add-in.
-    page.sheet[_AFTER.partition(":")[0]] = ArrayFormula(_AFTER, f'=IFERROR({after},"")')
+    page.array(_AFTER, after)
     for cells in (_BEFORE, _AFTER):
         corner = cells.partition(":")[0]
         page.tint(cells, f'LEFT({corner},2)="a:"', style.BAD)

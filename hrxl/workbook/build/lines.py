@@ -16,7 +16,8 @@ class Field:
     """A column. It is the GM's to fill in unless it has a formula; with no width it is hidden workings.
 
     A formula names its line's cells as {damage}, a column as {damage.all}, {damage.above} or
-    {damage.so_far}, the cell above as {damage.before}, and its own place in the block as {line}.
+    {damage.so_far}, the cell above as {damage.before}, its own place in the block as {line}, and its row
+    of the sheet as {row}.
     """
 
     key: str
@@ -117,7 +118,7 @@ class Lines:
                 page.height(row, height)
             for number, each in self._columns():
                 if each.formula:
-                    formula = each.formula.format(line=line, **places, **names)
+                    formula = each.formula.format(line=line, row=row, **places, **names)
                     page.formula(_cells(number, each, row), formula, each.look)
                 elif each.look:
                     page.put(_cells(number, each, row), look=each.look)
@@ -131,6 +132,35 @@ class Lines:
         for line, entry in enumerate(entries, first_line):
             for key, value in entry.items():
                 sheet[self.cell(key, line)] = value
+
+
+@dataclass(frozen=True)
+class HiddenAnswer:
+    """The table that one call gives, in hidden columns. Cells in sight only repeat its cells.
+
+    The call must give exactly `rows` rows, with a value for each of `columns`: Excel pads with #N/A.
+    """
+
+    columns: Sequence[str]
+    top: int
+    rows: int
+    first_column: int
+
+    def letter(self, column: str) -> str:
+        return get_column_letter(self.first_column + self.columns.index(column))
+
+    def cell(self, column: str, row: int = 0) -> str:
+        """`row` counts from the answer's first."""
+        return f"${self.letter(column)}${self.top + row}"
+
+    def beside(self, column: str) -> str:
+        """For the formula of a `Field`: the answer's cell on the same row of the sheet."""
+        return f"${self.letter(column)}{{row}}"
+
+    def write(self, page: Page, call: str) -> None:
+        page.widths([0] * len(self.columns), self.first_column)
+        first, last = (self.letter(self.columns[at]) for at in (0, -1))
+        page.array(f"{first}{self.top}:{last}{self.top + self.rows - 1}", call)
 
 
 def _cells(column: int, of: Field, row: int) -> str:

@@ -10,6 +10,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.dimensions import RowDimension
+from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 from hrxl.formula.references import quote_sheet
@@ -131,6 +132,10 @@ class Page:
 
     def formula(self, where: str, formula: str, look: Look | None = None) -> None:
         self.put(where, look=look).value = f"={formula}"
+
+    def array(self, where: str, formula: str) -> None:
+        """One formula that fills a range. LibreOffice works it out on opening, even with no add-in."""
+        self.sheet[where.partition(":")[0]] = ArrayFormula(where, f'=IFERROR({formula},"")')
 
     def result(self, where: str, formula: str, look: Look = style.RESULT) -> None:
         """A formula for the GM to read, which turns red with a refusal."""
