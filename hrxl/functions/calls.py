@@ -101,6 +101,8 @@ class BoundCall:
         function = self.function
         if function.gives_array:
             raise Refusal(f"{function.name} gives a whole {function.gives}; ask for the odds of one value")
+        if function.hands_on_its_roll:
+            raise Refusal(f"{function.name} has no odds; ask for those of the rule, dice or table itself")
         self.refuse_a_roll()
         if not function.rolls:
             return Odds({self.run(rules): 1}, 1)

@@ -44,6 +44,11 @@ class Function:
         """Whether its answer fills several cells."""
         return self.gives in ("row", "column", "table")
 
+    @property
+    def hands_on_its_roll(self) -> bool:
+        """Whether it has a roll argument only to give it to another call, and so can share no dice."""
+        return not self.rolls and any(parameter.kind == "roll" for parameter in self.parameters)
+
     def refuses_in_words(self, rules: Rulebook, arguments: Sequence[Argument]) -> bool:
         """Whether a cell may show this call's refusal as text.
 

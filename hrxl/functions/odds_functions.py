@@ -41,6 +41,7 @@ ARGS = as_given(
     takes_dice=True,
 )
 
+BEFORE_RESULT = " → "  # in an explanation. The arrow of a rerolled die, as in 1→4, has no spaces.
 MOST_ODDS_ROWS = 100_000
 _SHOWN_OF_A_TAIL = 10**12  # one part in this
 _LIKE_A_FUNCTION = 0.85  # high, so that a mistyped table is not taken for a function
@@ -89,7 +90,7 @@ def explain(rules: Rulebook, what: Cell | Rows, *arguments: Argument) -> str:
         told = f"{told[: _MOST_TOLD // 2]}…"
     if told.endswith(f"= {result}") or (call.function.name == "ROLL" and told.endswith(f"[{result}]")):
         return told
-    return f"{told} → {result}" if story else result
+    return f"{told}{BEFORE_RESULT}{result}" if story else result
 
 
 def _in_words(result: Any, function: Function) -> str:

@@ -45,6 +45,8 @@ def function_called(name: str) -> Function:
         raise Refusal(f"{name} gives a whole {function.gives}; use a function that gives one value")
     if function.explains:
         raise Refusal(f"{name} cannot stand inside a roll; put it round the whole call, in its cell")
+    if function.hands_on_its_roll:
+        raise Refusal(f"{name} cannot stand inside a roll; name the rule, dice or table itself")
     return function
 
 

@@ -4,19 +4,19 @@ from itertools import groupby
 
 from openpyxl import Workbook
 
+from hrxl.functions.odds_functions import BEFORE_RESULT
 from hrxl.registry import FUNCTIONS, Function
 from hrxl.workbook.build import style
-from hrxl.workbook.build.formulas import refused, text
+from hrxl.workbook.build.formulas import explain, refused, text
 from hrxl.workbook.build.page import Entry, Page
 from hrxl.workbook.build.start import STATUS, WORKING
 
 WORKS, FAILS, UNTESTED = "✓", "✗", "–"
-_WIDTHS = (28, 240, 320, 312, 360)
+_WIDTHS = (28, 240, 320, 312, 360, 0)
 _FIRST_ROW = 4
-# How much of an array is shown: its rows and columns.
-_PREVIEWS = {"row": (1, 7), "column": (5, 1), "table": (3, 3)}
+_SHOWN_OF_AN_ARRAY = 110  # characters, which fit two lines
 # The room left for an answer, by its kind or its function: it is not known until the sheet is computed.
-_ANSWER_LINES = {"table": 4, "words": 2, "column": 2, "FUMBLE": 4}
+_ANSWER_LINES = {"table": 2, "row": 2, "column": 2, "words": 2, "FUMBLE": 4}
 _KIND_TESTS = {"number": "ISNUMBER", "words": "ISTEXT"}
 _SMALL = style.PLAIN.but(size=9, wrap=True, border=style.MIST)
 
@@ -56,7 +56,11 @@ def _add_function(page: Page, row: int, function: Function) -> None:
     page.accept(f"B{row}", Entry("\n".join(f"{each.name}: {each.help}" for each in function.parameters)))
     page.put(f"C{row}", function.summary, _SMALL)
     page.put(f"D{row}", function.example, _SMALL.but(colour=style.BLUE)).quotePrefix = True
-    page.formula(f"E{row}", _answer(function), style.WORDS_RESULT)
+    if function.gives_array:
+        page.formula(f"F{row}", explain(function.name, function.example.partition("(")[2].removesuffix(")")))
+        page.formula(f"E{row}", _start_of_array(function, told=f"F{row}"), style.WORDS_RESULT)
+    else:
+        page.formula(f"E{row}", _answer(function), style.WORDS_RESULT)
     test = _KIND_TESTS.get(function.gives)
     works = f"AND(NOT({refused(f'E{row}')}),{test}(E{row}))" if test else f"NOT({refused(f'E{row}')})"
     mark = f"IF(IFERROR({works},FALSE),{text(WORKS)},{text(FAILS)})"
@@ -74,26 +78,22 @@ def _signature(function: Function) -> str:
 
 
 def _answer(function: Function) -> str:
-    """The example itself; or for an array, whose size follows the rules in force, its first values."""
+    """The example itself, as a cell shows it best."""
     example = function.example.removeprefix("=")
     if function.gives == "truth":
         return f'IF({example},"TRUE","FALSE")'  # LibreOffice would show 1 or 0
     if function.gives == "number":
         return f"ROUND({example},4)"
-    if function.gives not in _PREVIEWS:
-        return example
-    rows, columns = _PREVIEWS[function.gives]
-    between_rows = "CHAR(10)" if function.gives == "table" else '", "'
-    parts: list[str] = []
-    for row in range(1, rows + 1):
-        for column in range(1, columns + 1):
-            value = f"INDEX({example},{row},{column})"
-            if function.gives == "table":
-                value = f"IF(ISNUMBER({value}),ROUND({value},4),{value})"
-            gap = between_rows if column == 1 else '"  |  "'
-            parts.append(f'IFERROR({gap}&{value},"")' if parts else value)
-    more = f'IF(ROWS({example})>{rows},{between_rows}&"…","")'
-    return "&".join([*parts, more])
+    return example
+
+
+def _start_of_array(function: Function, told: str) -> str:
+    """An array's first values, from the cell in which EXPLAIN words it. To pick each would take a call."""
+    start = "1"
+    if function.rolls or function.hands_on_its_roll:  # its dice are told first
+        start = f"IFERROR(FIND({text(BEFORE_RESULT)},{told})+{len(BEFORE_RESULT)},1)"
+    more = f'IF(LEN({told})<{start}+{_SHOWN_OF_AN_ARRAY},"","…")'
+    return f"IF({refused(told)},{told},MID({told},{start},{_SHOWN_OF_AN_ARRAY})&{more})"
 
 
 def _total(page: Page, marks: str) -> None:

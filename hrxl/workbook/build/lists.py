@@ -74,8 +74,8 @@ def add_lists(workbook: Workbook, rules: Sequence[str], tables: Sequence[str], d
         page.put(f"{column}2", catalog.FROM_PRESET)
         table = str(catalog.settings()[topic].choices_from)
         heading = catalog.bundled()[table].columns[0].heading
-        for row in range(1, _VARIANTS + 1):
-            page.formula(f"{column}{row + 2}", f'IFERROR({table_cell(table, row, heading)}&"","")')
+        first, last = (table_cell(table, row, heading) for row in (1, _VARIANTS))
+        page.array(f"{column}3:{column}{_VARIANTS + 2}", f'{first}:{last}&""')
 
 
 def _add_names(page: Page, rows_above: int, bundled_tables: int, dice: Sequence[str]) -> None:
