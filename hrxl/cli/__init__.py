@@ -54,6 +54,7 @@ def main() -> NoReturn:
     except OSError as error:
         status = _report_os_error(error)
         _discard_output()
+    gc.freeze()  # or Python would sweep all that the command made once more as it exits
     sys.exit(status)
 
 

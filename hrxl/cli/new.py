@@ -1,5 +1,6 @@
 """`hrxl new`: a clean campaign workbook."""
 
+import importlib
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -45,6 +46,7 @@ def command(
     if rules is None and sys.stdin.isatty() and sys.stdout.isatty():
         rules = _ask_for_game()
     with progress("Building the campaign"):
+        _import_openpyxl_alone()
         make_campaign(host, rules, name=book.stem).create(book)
     say(f"Made {book} for {host.label}.")
     say(next_step(host))
@@ -68,6 +70,16 @@ def make_campaign(
     compute(package)
     record_fingerprints(package)
     return package
+
+
+def _import_openpyxl_alone() -> None:
+    """Keeps openpyxl from importing numpy, which takes a tenth of this command's time and is not used."""
+    if "numpy" not in sys.modules:
+        sys.modules["numpy"] = None  # type: ignore[assignment]  # which makes importing it fail
+        try:
+            importlib.import_module("openpyxl")
+        finally:
+            del sys.modules["numpy"]
 
 
 def suffix_of(host: Host) -> str:

@@ -5,6 +5,7 @@ import posixpath
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote
@@ -94,11 +95,13 @@ def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
     return archive
 
 
+@lru_cache(maxsize=4096)  # each edit to a workbook follows the same few links
 def target_part(source: str, target: str) -> str:
     """The name of the part that a relationship of the part `source` points to."""
     return posixpath.normpath(posixpath.join("/", posixpath.dirname(source), unquote(target))).lstrip("/")
 
 
+@lru_cache(maxsize=4096)
 def relationships_part(source: str) -> str:
     folder, name = posixpath.split(source)
     return posixpath.join(folder, "_rels", f"{name}.rels")

@@ -20,6 +20,7 @@ from hrxl.registry import FUNCTIONS, IsRule, Target, no_rules, target_of
 # Excel writes _xludf. before a function that it could not find when it saved.
 _HOST_PREFIXES = ("HRXL.", "_XLDUDF_", "_XLUDF.")
 _STORAGE_PREFIXES = ("_XLFN.", "_XLWS.")  # before Excel's own newer functions
+_DIGITS_TO_ONES = bytes.maketrans(b"0123456789", b"1111111111")  # no function of hrxl's has one in its name
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,17 @@ def find_calls(formula: str, separator: str = EXCEL, names: Collection[str] | No
 
 @lru_cache(maxsize=1 << 15)  # a command asks several times of each formula, and a refresh after every edit
 def _own_calls(formula: str, separator: str) -> list[Call]:
-    return _calls_of(FUNCTIONS, formula, separator)
+    shape = formula.encode(errors="surrogatepass").translate(_DIGITS_TO_ONES)
+    return [
+        Call(formula, call.name, call.name_span, call.arguments, call.end)
+        for call in _calls_in_shape(shape, separator)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _calls_in_shape(shape: bytes, separator: str) -> list[Call]:
+    """The calls of all formulas that differ only in their digits, as those filled down a column do."""
+    return _calls_of(FUNCTIONS, shape.decode(errors="surrogatepass"), separator)
 
 
 def _calls_of(wanted: Collection[str], formula: str, separator: str) -> list[Call]:

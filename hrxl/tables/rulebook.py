@@ -14,7 +14,7 @@ from hrxl.tables.grid import Book
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.sheet_reads import SheetReads, glanced
-from hrxl.tables.store import FORMAT_SETTING, TableStore, bundled_table
+from hrxl.tables.store import FORMAT_SETTING, TableStore, is_bundled_copy
 from hrxl.tables.table import Row, Table
 
 Value = TypeVar("Value")
@@ -122,7 +122,7 @@ class Rulebook:
 
     def is_stand_in(self, table: Table) -> bool:
         """Whether it is a bundled table that the workbook has no sheet for."""
-        return table.spec is not None and table is bundled_table(table.spec)
+        return is_bundled_copy(table)
 
     def predates(self, since: int) -> bool:
         """Whether the workbook is older than format `since`, or is no campaign at all."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 
 from hrxl.errors import Problem, Refusal
 from hrxl.names import hint, key, match_key, matching, quoted
@@ -30,9 +30,18 @@ _TELLTALE_SHEETS = (
 _TELLTALES_NEEDED = 4
 
 
-@cache
+_BUNDLED_TABLES: dict[TableSpec, Table] = {}  # those that have been needed so far
+
+
 def bundled_table(spec: TableSpec) -> Table:
-    return read_bundled(spec.grid(), spec)
+    if spec not in _BUNDLED_TABLES:
+        _BUNDLED_TABLES[spec] = read_bundled(spec.grid(), spec)
+    return _BUNDLED_TABLES[spec]
+
+
+def is_bundled_copy(table: Table) -> bool:
+    """Whether it is hrxl's own copy, and no sheet of a workbook. To tell, no other table need be read."""
+    return table.spec is not None and table is _BUNDLED_TABLES.get(table.spec)
 
 
 def bundled_lookup(name: str) -> LookupTable:
@@ -203,7 +212,7 @@ class TableStore:
         }
 
     def is_stand_in(self, spec: TableSpec) -> bool:
-        return self.rule_table(spec.name) is bundled_table(spec)
+        return is_bundled_copy(self.rule_table(spec.name))
 
     def table(self, name: str) -> Table:
         """The table that a GM means by a name: a sheet of the workbook before a bundled stand-in."""

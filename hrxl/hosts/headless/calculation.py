@@ -58,7 +58,8 @@ class Calculation:
 
         # A campaign's few formulas in tables go first, so that the thousands in play take only one pass.
         if any(is_play_sheet(job.sheet) for job in jobs):
-            self.outcomes([job for job in jobs if not is_play_sheet(job.sheet) and not job.is_stored])
+            in_tables = (job for job in jobs if not is_play_sheet(job.sheet) and not _is_table_check(job))
+            self.outcomes([job for job in in_tables if not job.is_stored])
         outcomes = self._run_until_settled(run)
         _leave_passed_blanks(outcomes)
         return {job: outcomes.get(job) or Outcome(Fate.UNTOUCHED, job.stored) for job in jobs}
@@ -132,7 +133,7 @@ def _note_spills(this_pass: CalculationPass, findings: LateFindings) -> list[Job
 
 def _is_table_check(job: Job) -> bool:
     """Whether it is a sheet's CHECKTABLE, which stands outside the table and is no reason for a pass."""
-    return job.calls_hrxl and bool(find_calls(job.formula, names={"CHECKTABLE"}))
+    return job.calls_hrxl and any(call.name == "CHECKTABLE" for call in find_calls(job.formula))
 
 
 class _ComputedBook:

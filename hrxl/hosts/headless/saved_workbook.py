@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from hrxl.workbook.read.ods import OdsBook
 from hrxl.workbook.read.saved_formula import SavedFormula
 from hrxl.workbook.read.xlsx import XlsxBook
 
-#: Lists the formulas of some sheets, and those of every defined name.
+#: Lists the formulas of some sheets, their cells' first, and then those of every defined name.
 ListFormulas = Callable[[Collection[str]], Iterable[SavedFormula]]
 
 
@@ -53,6 +54,7 @@ class SavedWorkbook:
         if isinstance(file, XlsxBook):
             return cls.of_package(Package.open(path), book)
         formulas = file.formulas if isinstance(file, OdsBook) else []
+        formulas = sorted(formulas, key=lambda each: each.place != "cell")
         return cls(
             book,
             lambda sheets: (
@@ -103,7 +105,8 @@ class SavedWorkbook:
         return [job for sheet in sheets for job in self._jobs[sheet]]
 
     def _read_jobs(self, sheet: str) -> list[Job]:
-        jobs = [self._job(formula) for formula in self._list_formulas([sheet]) if formula.place == "cell"]
+        in_cells = takewhile(lambda formula: formula.place == "cell", self._list_formulas([sheet]))
+        jobs = list(map(self._job, in_cells))
         # A script that cannot compute stores 0, and asks for the workbook to be recalculated.
         if self._package and self._package.asks_to_be_recalculated:
             for job in jobs:

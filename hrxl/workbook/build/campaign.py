@@ -36,6 +36,7 @@ from hrxl.workbook.build.table_sheet import add_blank_table, add_bundled_table, 
 from hrxl.workbook.edit.package import Package
 from hrxl.workbook.edit.steps import carry_out
 from hrxl.workbook.read.cached_book import CachedBook
+from hrxl.workbook.read.openpyxl_book import OpenpyxlBook
 
 # The sheets that come before the tables, and what Start says of each.
 _GUIDE = {
@@ -101,7 +102,7 @@ def build_campaign(
     add_start(workbook, str(host), _GUIDE | others)
     _bring_forward(workbook, ["Start", *_GUIDE])
     package = Package.from_openpyxl(workbook)
-    carry_out(package, choose_game(CachedBook(package.book())))
+    carry_out(package, choose_game(CachedBook(OpenpyxlBook(workbook))))
     return package
 
 

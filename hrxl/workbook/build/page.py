@@ -1,11 +1,12 @@
 """One worksheet, with the few moves that every sheet is made of. Sizes are in pixels."""
 
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from openpyxl import Workbook
+from openpyxl.styles.cell_style import StyleArray
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -14,6 +15,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 from hrxl.formula.references import quote_sheet
+from hrxl.tables.addresses import position
 from hrxl.tables.excel_limits import LONGEST_PROMPT, cut_to, excel_length
 from hrxl.workbook.build import style
 from hrxl.workbook.build.formulas import refused, text
@@ -24,6 +26,9 @@ from hrxl.workbook.edit.from_openpyxl import put_text
 _PIXELS_A_DIGIT = 7
 _POINTS_A_PIXEL = 0.75
 _ZOOM = 93  # so that 1,260 pixels fit a laptop's window, beside its row numbers and side bar
+
+# openpyxl looks each font and fill up afresh, which would be most of a build's time. So the outcome is kept.
+_STYLES: WeakKeyDictionary[Workbook, dict[Look, Any]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,12 @@ class Entry:
 YES_OR_NO = Entry(choices=("yes", "no"), only_choices=True)
 
 
+def _guard_rule() -> DataValidation:
+    rule = DataValidation("custom", formula1="1=0", showErrorMessage=True, errorStyle="warning")
+    rule.error = "This cell is worked out for you; the yellow ones are yours. Replace its formula?"
+    return rule
+
+
 class _GrowingRow(RowDimension):  # type: ignore[misc]
     """A row with a height to open at, which the spreadsheet may still refit after an edit."""
 
@@ -69,7 +80,7 @@ class Page:
         self.sheet.sheet_properties.tabColor = tab
         self.sheet.sheet_view.showGridLines = False
         self.sheet.sheet_view.zoomScale = _ZOOM
-        self._styles: dict[Look, Any] = {}
+        self._styles = _STYLES.setdefault(workbook, {})
         self._validations: dict[Any, DataValidation] = {}
         self._print_one_page_wide()
 
@@ -108,7 +119,7 @@ class Page:
 
     def put(self, where: str, value: Any = None, look: Look | None = style.PLAIN) -> Any:
         """Write a value; text stays text, even after an equals sign. A range is merged."""
-        cell = self.sheet[where.partition(":")[0]]
+        cell = self._first_cell(where)
         if isinstance(value, str):
             put_text(cell, value)
         else:
@@ -119,16 +130,20 @@ class Page:
             covered = [each for row in self.sheet[where] for each in row]
         if look:
             for each in covered:
-                self._dress(each, look)
+                self.give_look(each, look)
         return cell
 
-    def _dress(self, cell: Any, look: Look) -> None:
-        # openpyxl looks each font and fill up afresh, which is most of a build's time; so copy the outcome.
-        if look in self._styles:
-            cell._style = copy(self._styles[look])
+    def _first_cell(self, where: str) -> Any:
+        row, column = position(where.partition(":")[0])
+        return self.sheet.cell(row + 1, column + 1)
+
+    def give_look(self, target: Any, look: Look) -> None:
+        """Styles a cell, or a whole column."""
+        if (known := self._styles.get(look)) is None:
+            look.apply(target)
+            self._styles[look] = StyleArray(target._style)
         else:
-            look.apply(cell)
-            self._styles[look] = copy(cell._style)
+            target._style = StyleArray(known)
 
     def formula(self, where: str, formula: str, look: Look | None = None) -> None:
         self.put(where, look=look).value = f"={formula}"
@@ -155,18 +170,16 @@ class Page:
 
     def accept(self, where: str, entry: Entry) -> None:
         if entry != Entry():
-            self._validate(where, repr(entry), entry.validation())
+            self._validate(where, repr(entry), entry.validation)
 
     def guard(self, where: str) -> None:
         """Ask before typing replaces a formula. Protecting the sheet would also stop the hosts' commands."""
-        rule = DataValidation("custom", formula1="1=0", showErrorMessage=True, errorStyle="warning")
-        rule.error = "This cell is worked out for you; the yellow ones are yours. Replace its formula?"
-        self._validate(where, "guard", rule)
+        self._validate(where, "guard", _guard_rule)
 
-    def _validate(self, where: str, kind: str, rule: DataValidation) -> None:
+    def _validate(self, where: str, kind: str, make_rule: Callable[[], DataValidation]) -> None:
         if kind not in self._validations:
-            self._validations[kind] = rule
-            self.sheet.add_data_validation(rule)
+            self._validations[kind] = make_rule()
+            self.sheet.add_data_validation(self._validations[kind])
         self._validations[kind].add(where)
 
     def tint(self, where: str, when: str, tint: Tint) -> None:

@@ -1,11 +1,11 @@
 """How cells look. One rule holds on every sheet: a yellow cell is the GM's to fill in."""
 
-from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from openpyxl.formatting.rule import FormulaRule
+from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.differential import DifferentialStyle
 
 # Arial, or a font of the same widths, comes with every host, so text fits its cell everywhere.
 FONT = "Arial"
@@ -36,8 +36,7 @@ def topic_colour(topic: str | None) -> str:
     return _TOPIC_COLOURS.get((topic or "").lower(), _OWN_TABLE)
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     size: float = 10
     bold: bool = False
     colour: str = INK
@@ -51,7 +50,7 @@ class Look:
     number: str = "General"
 
     def but(self, **changes: Any) -> "Look":
-        return replace(self, **changes)
+        return self._replace(**changes)
 
     @property
     def centred(self) -> "Look":
@@ -99,6 +98,11 @@ SWITCHED_OFF: Tint = ("7B8794", MIST)  # still easy to read, since a GM reads a 
 
 
 def tint_rule(when: str, tint: Tint) -> Any:
+    return Rule("expression", formula=[when], dxf=_tint_style(tint), stopIfTrue=True)
+
+
+@cache
+def _tint_style(tint: Tint) -> DifferentialStyle:
     colour, fill = tint
     background = PatternFill("solid", fgColor=fill, bgColor=fill) if fill else None
-    return FormulaRule([when], font=Font(color=colour), fill=background, stopIfTrue=True)
+    return DifferentialStyle(font=Font(color=colour), fill=background)

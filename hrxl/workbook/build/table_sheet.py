@@ -171,7 +171,7 @@ def _add_table(
         letter, look = get_column_letter(at + 1), _look(kind)
         if is_ledger:  # it starts empty, so it must show where to type
             look = look.but(fill=style.YELLOW, border=style.GOLD)
-        look.apply(page.sheet.column_dimensions[letter])  # so rows that the GM adds are dressed alike
+        page.give_look(page.sheet.column_dimensions[letter], look)  # for the rows that the GM adds
         heading = look.but(bold=True, colour=style.WHITE, fill=colour, border=style.WHITE, number="General")
         _put(page, f"{letter}1", grid.cell(0, at), heading)
         for row in range(1, len(grid.rows)):

@@ -8,8 +8,10 @@ from typing import Any
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
+from openpyxl.xml.functions import Element
 
 from hrxl.tables.excel_limits import refuse_long_text
+from hrxl.workbook.edit.openpyxl_rows import has_only_plain_cells, rows_xml
 from hrxl.workbook.edit.sheet_sizes import with_sizes_capped
 
 _TIMESTAMP = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>", re.DOTALL)
@@ -52,12 +54,29 @@ def _in_schema_order(font: re.Match[bytes]) -> bytes:
     return b"".join(xml for xml, _ in parts)
 
 
+class _SheetWriter(WorksheetWriter):  # type: ignore[misc]
+    """Writes plain cells the quick way, and leaves the rest of the sheet to openpyxl."""
+
+    _rows = b""
+
+    def write_rows(self) -> None:
+        if has_only_plain_cells(self.ws):
+            self._rows = rows_xml(self.ws, dict(self.rows()))
+            self.xf.send(Element("sheetData"))
+        else:
+            super().write_rows()
+
+    def read(self) -> bytes:
+        xml: bytes = super().read()
+        return xml.replace(b"<sheetData/>", b"<sheetData>%s</sheetData>" % self._rows, 1)
+
+
 class _MemoryWriter(ExcelWriter):  # type: ignore[misc]
     def write_worksheet(self, sheet: Any) -> None:
         """Writes a sheet from memory, where openpyxl's own goes through a temporary file."""
         sheet._drawing = SpreadsheetDrawing()
         sheet._drawing.charts, sheet._drawing.images = sheet._charts, sheet._images
-        writer = WorksheetWriter(sheet, io.BytesIO())
+        writer = _SheetWriter(sheet, io.BytesIO())
         writer.write()
         sheet._rels = writer._rels
         self._archive.writestr(sheet.path[1:], with_sizes_capped(writer.read()))

@@ -38,7 +38,7 @@ class Package(WorkbookParts):
 
     def book(self) -> FileBook:
         """The cells as they are now."""
-        return read_bytes(self.to_bytes(), self.name)
+        return read_bytes(self.to_bytes(compressed=False), self.name)
 
     def save(self, path: str | PathLike[str]) -> Path | None:
         """Saves safely, and returns the backup of the file that was there."""

@@ -188,13 +188,14 @@ class ZipParts:
         edits = ((name, self._edited(name)) for name in self._originals)
         return any(data is not None and data != self._zip.read(name) for name, data in edits)
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, compressed: bool = True) -> bytes:
         """The zip. The same parts always give the same bytes."""
         output = io.BytesIO()
         with damage_refused(self.name), zipfile.ZipFile(output, "w") as archive:
             for name in sorted(self.part_names(), key=lambda n: (n != _TYPES_PART, n != "_rels/.rels", n)):
                 entry = zipfile.ZipInfo(name)  # dated 1980
-                entry.compress_type, entry.create_system = zipfile.ZIP_DEFLATED, 0
+                entry.compress_type = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
+                entry.create_system = 0
                 edited = self._edited(name)
                 source = self._zip.open(name) if edited is None else io.BytesIO(edited)
                 with source, archive.open(entry, "w") as sink:

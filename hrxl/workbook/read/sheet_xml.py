@@ -95,7 +95,12 @@ def escape(text: str) -> str:
 
 
 def unescape(xml: bytes) -> str:
-    return _CODE.sub(lambda found: chr(int(found[1], 16)), html.unescape(xml.decode()))
+    text = xml.decode()
+    if "&" in text:  # mostly a formula's signs, which html.unescape is slow to read
+        signs = text.replace("&lt;", "<").replace("&gt;", ">")
+        has_others = signs.count("&") > signs.count("&amp;")
+        text = html.unescape(text) if has_others else signs.replace("&amp;", "&")
+    return _CODE.sub(lambda found: chr(int(found[1], 16)), text)
 
 
 def regular_chunks(stream: IO[bytes]) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """Calling one of formualizer's functions, on arguments that have been checked."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import formualizer
@@ -63,6 +63,11 @@ _formualizer = cache(_Formualizer)
 
 
 def call(name: str, *arguments: Argument, from_1904: bool = False) -> Scalar | Array:
+    has_array = any(isinstance(each, list) for each in arguments)
+    return (_answer if has_array else _remembered_answer)(name, from_1904, *arguments)
+
+
+def _answer(name: str, from_1904: bool, *arguments: Any) -> Scalar | Array:
     try:
         result = _formualizer(from_1904).call(name, arguments)
     except (formualizer.ExcelEvaluationError, RuntimeError):
@@ -70,6 +75,10 @@ def call(name: str, *arguments: Argument, from_1904: bool = False) -> Scalar | A
     if isinstance(result, list):
         return Array([[_scalar(each, name) for each in row] for row in result])
     return _scalar(result, name)
+
+
+# A column of idle lines asks the same again and again.
+_remembered_answer = lru_cache(maxsize=256, typed=True)(_answer)
 
 
 def _scalar(result: Any, name: str) -> Scalar:
