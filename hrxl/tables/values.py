@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,15 +13,12 @@ from hrxl.errors import Refusal
 from hrxl.names import hint, keyboard_form, match_key, quoted
 from hrxl.tables.catalog import Column
 from hrxl.tables.cells import Cell, fault_of, is_blank, number_of, text_of, truth_of, whole_number_of
+from hrxl.tables.simple_schemas import surely_passes
 from hrxl.tables.spans import Span, read_span, readings_of_date
 
 _PLAIN_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
 _USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
 _ODD_DICE = (2, 3, 5, 30)  # old books roll these too, one at a time
-_SIMPLE_KEYWORDS = frozenset(
-    {"type", "enum", "minimum", "maximum", "description", "default", "format", "examples"}
-)
-_PYTHON_TYPES = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 
 class Reading(NamedTuple):
@@ -75,7 +72,7 @@ def read_value(cell: Cell, column: Column) -> Reading:
 def _schema_problem(value: Any, cell: Cell, column: Column) -> str | None:
     instance = text_of(cell) if column.schema.get("type") == "string" and column.type != "text" else value
     instance = float(instance) if isinstance(instance, Fraction) else instance
-    if _plainly_fits(instance, column.schema):
+    if surely_passes(instance, column.schema):
         return None
     for error in _validator(column).iter_errors(instance):
         shown = f"{column.heading} cannot be {quoted(text_of(cell))}"
@@ -83,18 +80,6 @@ def _schema_problem(value: Any, cell: Cell, column: Column) -> str | None:
             return f"{shown}; {hint(str(value), column.choices)}"
         return f"{shown}; type {_wanted(column)}"
     return None
-
-
-def _plainly_fits(instance: Any, schema: Mapping[str, Any]) -> bool:
-    """Whether a value passes a simple schema. Most do, and jsonschema is slow to import and to ask."""
-    if not all(keyword in _SIMPLE_KEYWORDS or keyword.startswith("x-") for keyword in schema):
-        return False
-    if "type" in schema and type(instance) not in _PYTHON_TYPES.get(str(schema["type"]), ()):
-        return False
-    if "enum" in schema and not (isinstance(instance, str) and instance in schema["enum"]):
-        return False
-    is_numeric = isinstance(instance, int | float)
-    return not is_numeric or schema.get("minimum", instance) <= instance <= schema.get("maximum", instance)
 
 
 @lru_cache(maxsize=1024)

@@ -79,7 +79,8 @@ class Document:
             return
         self._is_open = True
         with unrecorded(self.model), self.working():
-            self._touched.update(self._book.grids)  # read while loading, before any repair
+            read_early = set(self._book.grids)  # while loading, before any repair
+            self._touched.update(read_early)
             self._sheets.start(scan=True)
             if not any(sheet.cells for sheet in self._sheets.values()):
                 self._sheets.stop()
@@ -87,6 +88,8 @@ class Document:
             self._repair_formulas()
             for sheet, at in self._recompute(lambda formula: formula.calls):
                 sheet.compute(at)  # now, so that its table is settled before a conversion writes it
+            # A table with no formula but its check is as it was just read, whatever its listener has heard.
+            self._touched -= self._book.grids.keys() - self._book.computed - read_early
 
     def _repair_formulas(self) -> None:
         """Respells the formulas that Calc cannot compute as they came."""
