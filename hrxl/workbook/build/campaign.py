@@ -7,6 +7,7 @@ from openpyxl.styles import Font
 from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.workbook.properties import CalcProperties
 
+from hrxl.formula.host import Host
 from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.live.game_choice import choose_game
 from hrxl.tables import catalog, version
@@ -101,6 +102,8 @@ def build_campaign(
     others = {spec.name: spec.description for spec in specs if spec.name not in _GUIDE}
     add_start(workbook, str(host), _GUIDE | others)
     _bring_forward(workbook, ["Start", *_GUIDE])
+    if host == Host.LIBREOFFICE:
+        _print_headings_once(workbook)
     package = Package.from_openpyxl(workbook)
     carry_out(package, choose_game(CachedBook(OpenpyxlBook(workbook))))
     return package
@@ -137,6 +140,15 @@ def _empty_workbook() -> Workbook:
     workbook.properties.creator = "hrxl"
     workbook.views[0].tabRatio = 850
     return workbook
+
+
+def _print_headings_once(workbook: Workbook) -> None:
+    """Repeats no row on a sheet's later pages.
+
+    For each sheet that does, Calc paginates a million rows of every sheet, which trebles the time to open.
+    """
+    for sheet in workbook:
+        sheet._print_rows = None  # openpyxl's own setter ignores None
 
 
 def _bring_forward(workbook: Workbook, names: list[str]) -> None:

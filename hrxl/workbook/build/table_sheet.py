@@ -34,7 +34,6 @@ BESIDE_HEADINGS = 4  # columns: a gap, the check, who may see it, and a note
 _PADDING = 28  # more for each column, where the screen has room
 _SPARE_ROWS = 500  # the dropdowns go this far past the last row
 _ROWS_MEASURED = 200
-_PAGE_HEIGHT = 450  # points, between the margins of A4 on its side
 _NARROWEST, _WIDEST, _ROOM_TO_TYPE = 42, 460, 104
 _SCREEN, _GAP, _CHECK, _SHARING, _NARROWEST_NOTE = 1260, 12, 200, 130, 200
 # A spreadsheet would turn 1-5 or 3/4 into a date.
@@ -186,8 +185,7 @@ def _add_table(
     headings = [text_height(str(grid.cell(0, at)), width, bold=True) for at, width in enumerate(widths)]
     page.height(1, max(50, text_height(note, note_width, 9), *headings))
     page.sheet.freeze_panes = "B2" if sum(widths) > _SCREEN else "A2"
-    is_long = sum(row.height or 0 for row in page.sheet.row_dimensions.values()) > _PAGE_HEIGHT
-    _print_table_alone(page, count, sum(widths), repeats_headings=is_long or spec is None)
+    _print_table_alone(page, count, sum(widths))
     return page
 
 
@@ -254,11 +252,9 @@ def _beside_headings(page: Page, first: int, checked: str, sharing: str | None, 
     page.put(about if sharing else share, note, style.NOTE.but(down="center"))
 
 
-def _print_table_alone(page: Page, columns: int, width: int, repeats_headings: bool) -> None:
+def _print_table_alone(page: Page, columns: int, width: int) -> None:
     sheet = page.sheet
     sheet.page_setup.orientation = "portrait" if width <= 800 else "landscape"
     sheet.print_options.gridLines = True
-    # Calc lays out a sheet's pages on opening if it repeats a row, which for all tables takes over a second.
-    if repeats_headings:
-        sheet.print_title_rows = "1:1"
+    sheet.print_title_rows = "1:1"
     sheet.print_area = f"A1:{get_column_letter(columns + 1)}1048576"
