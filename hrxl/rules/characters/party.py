@@ -37,8 +37,12 @@ class Member(NamedTuple):
         score = self.row[ability]
         return score.score if isinstance(score, Strength) else score
 
-    def ask_which_class(self, why: str) -> Refusal:
-        return Refusal(f'{why}; say which, as in "{self.row["Name"]} ({self.first_class})"')
+    def name_in(self, class_name: str) -> str:
+        """Gives the name that stands for one of the member's classes."""
+        return f"{self.row['Name']} ({class_name})"
+
+    def ask_which_class(self, why: str, example: str | None = None) -> Refusal:
+        return Refusal(f'{why}; say which, as in "{self.name_in(example or self.first_class)}"')
 
 
 def party_member(rules: Rulebook, typed: str) -> Member | None:

@@ -123,10 +123,18 @@ def find_caster(rules: Rulebook, name: str, level: int | None, score: int | None
     if member is None:
         known = [*slots.names(), *rules["Party"].names(), *rules["Classes"].names()]
         raise Refusal(f"There is no class or party member {quoted(name)}; {hint(name, known)}")
+    return only_caster_in(rules, member, level, score)
+
+
+def only_caster_in(
+    rules: Rulebook, member: Member, level: int | None = None, score: int | None = None
+) -> Caster:
+    """Gives a party member as a caster. If two of their classes have spells, it asks which."""
     casters = casters_of(rules, member, level, score)
     casting = [each for each in casters if each.slots] or casters[:1]
     if len(casting) != 1:
-        raise member.ask_which_class("Each class has its own pool")
+        example = casting[0].class_name if casting else None
+        raise member.ask_which_class("Each class has its own pool", example)
     return casting[0]
 
 

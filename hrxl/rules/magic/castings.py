@@ -51,8 +51,8 @@ def slots_left(
     return _day_after(find_caster(rules, name, class_level, score), castings).left_in_words()
 
 
-class _Day:
-    """One caster's day so far."""
+class CastersDay:
+    """One caster's day so far. A casting that is refused leaves it as it was."""
 
     def __init__(self, caster: Caster) -> None:
         self._caster = caster
@@ -76,7 +76,9 @@ class _Day:
         if self._caster.refills_on_a_short_rest:
             self._cast.clear()
 
-    def cast(self, spell_level: int, feats: Metamagic) -> None:
+    def cast(self, typed_level: str, metamagic: str) -> None:
+        spell_level = whole_in(typed_level, "The spell level", 0)
+        feats = Metamagic.read(self._caster.rules, metamagic)
         caster, levels = self._caster, self._caster.spell_levels
         feats.refuse_past_the_limit(caster.rules, caster.level)
         counts_as = level_cast_at(caster.rules, spell_level, feats)
@@ -99,24 +101,24 @@ class _Day:
         self._cast[slot] += 1
 
     def _spend_points(self, counts_as: int, cost: int) -> None:
-        self._cast[counts_as] += 1
-        if (cap := self._caster.cap(counts_as)) is not None and self._cast[counts_as] > cap:
+        if (cap := self._caster.cap(counts_as)) is not None and self._cast[counts_as] >= cap:
             raise Refusal(f"The cap is {counted(cap, f'level {counts_as} spell')} a day; cast a lower one")
         if cost > self.left:
             raise Refusal(
                 f"It costs {cost} and only {counted(self.left, 'point')} remain; cast a cheaper one, or rest"
             )
+        self._cast[counts_as] += 1
         self._points_spent += cost
 
 
-def _day_after(caster: Caster, castings: Cell | Rows) -> _Day:
-    day = _Day(caster)
+def _day_after(caster: Caster, castings: Cell | Rows) -> CastersDay:
+    day = CastersDay(caster)
     for number, (spell_level, feats) in enumerate(_castings(castings), 1):
         try:
             if key(spell_level) == SHORT_REST:
                 day.rest()
             else:
-                day.cast(whole_in(spell_level, "The spell level", 0), Metamagic.read(caster.rules, feats))
+                day.cast(spell_level, feats)
         except Refusal as refusal:
             raise Refusal(f"Casting {number}: {refusal.reason}") from None
     return day

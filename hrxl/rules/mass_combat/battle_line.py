@@ -62,6 +62,12 @@ class Line:
             min(piece.column, self.front) < wall < max(piece.column, self.front) for wall in self.walls
         )
 
+    def fight_round(
+        self, rules: Rulebook, dice: DiceSource, pieces: Sequence[Piece], number: int
+    ) -> tuple[Piece, ...]:
+        """Fights round `number` between those of this line's units that still stand, and gives those left."""
+        return fight_round(rules, dice, pieces, Line(self.front, self.walls, rested(rules, pieces)), number)
+
     def spell(self, pieces: Sequence[Piece]) -> str:
         places = {self.front: "|", **dict.fromkeys(self.walls, WALL), **{p.column: p.letters for p in pieces}}
         return "".join(places[at] for at in sorted(places))
@@ -101,9 +107,7 @@ def battle_line(rules: Rulebook, dice: DiceSource, typed: str, rounds: int) -> s
 
     def one_round(state: tuple[int, tuple[Piece, ...]]) -> tuple[int, tuple[Piece, ...]]:
         number, pieces = state[0] + 1, state[1]
-        return number, fight_round(
-            rules, dice, pieces, Line(line.front, line.walls, rested(rules, pieces)), number
-        )
+        return number, line.fight_round(rules, dice, pieces, number)
 
     start = 0, tuple(line.fighting)
     _, left = dice.repeat(start, one_round, until=lambda state: state[0] == rounds or is_decided(state[1]))

@@ -1,7 +1,7 @@
 """Wargame mass combat: the Strategic rules on a map of cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from hrxl.dice.source import DiceSource
@@ -24,6 +24,9 @@ from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.rulebook import Rulebook
 
 Place = tuple[int, int]
+GRID = as_given(
+    "grid", "Cells such as a:Km for an attacker, d:Su for a defender, and D for a wall.", takes_range=True
+)
 
 
 @dataclass
@@ -65,6 +68,18 @@ class Map:
             ):
                 yield piece._replace(row=row, column=column)
 
+    def fight_round(
+        self, rules: Rulebook, dice: DiceSource, pieces: Sequence[Piece], number: int
+    ) -> tuple[Piece, ...]:
+        """Fights round `number`, and gives the units that are left, where they have moved to."""
+        return _close_in(rules, self, fight_round(rules, dice, pieces, self, number))
+
+    def spell(self, pieces: Sequence[Piece]) -> list[list[str]]:
+        shown = dict.fromkeys(self.walls, WALL)
+        for piece in pieces:
+            shown[piece.place] = f"{'a' if piece.attacks else 'd'}:{piece.letters}"
+        return [[shown.get((row, column), "") for column in range(self.width)] for row in range(self.height)]
+
 
 def _way(start: Place, end: Place) -> list[Place]:
     """Lists the cells on the way from one place to another, going along the row and then the column."""
@@ -96,7 +111,7 @@ def _gap(one: Piece, other: Piece) -> int:
     return abs(one.row - other.row) + abs(one.column - other.column)
 
 
-def _read_map(rules: Rulebook, cells: Rows) -> tuple[Map, tuple[Piece, ...]]:
+def read_map(rules: Rulebook, cells: Rows) -> tuple[Map, tuple[Piece, ...]]:
     filled_rows(cells)  # passes on any cell's error
     walls, pieces = set(), []
     for row, line in enumerate(cells):
@@ -114,9 +129,7 @@ def _read_map(rules: Rulebook, cells: Rows) -> tuple[Map, tuple[Piece, ...]]:
 
 
 @cell_function(
-    as_given(
-        "grid", "Cells such as a:Km for an attacker, d:Su for a defender, and D for a wall.", takes_range=True
-    ),
+    GRID,
     ROUNDS,
     topic=TOPIC,
     gives="table",
@@ -129,12 +142,9 @@ def battle_map(rules: Rulebook, dice: DiceSource, grid: Cell | Rows, rounds: int
     Each unit engages the nearest enemy in range, then those with none in range close in. Real dice go by
     engagement in reading order, the attacker's first.
     """
-    ground, pieces = _read_map(rules, grid if isinstance(grid, list) else [[grid]])
+    ground, pieces = read_map(rules, grid if isinstance(grid, list) else [[grid]])
     refuse_too_much(pieces, rounds)
     for number in range(1, rounds + 1):
         if not is_decided(pieces):
-            pieces = _close_in(rules, ground, fight_round(rules, dice, pieces, ground, number))
-    shown = dict.fromkeys(ground.walls, WALL)
-    for piece in pieces:
-        shown[piece.place] = f"{'a' if piece.attacks else 'd'}:{piece.letters}"
-    return [[shown.get((row, column), "") for column in range(ground.width)] for row in range(ground.height)]
+            pieces = ground.fight_round(rules, dice, pieces, number)
+    return ground.spell(pieces)

@@ -1,6 +1,8 @@
 """Simple and Basic mass combat, in which each army fights as a whole."""
 
 import math
+from functools import cache, partial
+from typing import NamedTuple
 
 from hrxl.dice.expression import plus
 from hrxl.dice.source import DiceSource
@@ -39,9 +41,19 @@ def battle(rules: Rulebook, dice: DiceSource, mode: str, attacker: Traits, defen
     """
     if key(mode) in _BY_UNITS:
         raise Refusal(f"A {mode} battle is fought unit by unit; use {_BY_UNITS[key(mode)]}")
-    fight = _simple if choose(mode, ("simple", "basic"), "mode") == "simple" else _basic
-    known = rules["Battle bonuses"].names()
-    return fight(rules, dice, *(side.among(known, ("troops", "points")) for side in (attacker, defender)))
+    fight = simple_battle if choose(mode, ("simple", "basic"), "mode") == "simple" else _basic_battle
+    return fight(rules, dice, read_side(rules, attacker), read_side(rules, defender))
+
+
+def read_side(rules: Rulebook, side: Traits) -> GivenTraits:
+    return side.among(rules["Battle bonuses"].names(), ("troops", "points"))
+
+
+def outnumbers(rules: Rulebook, troops: int | None, enemy_troops: int | None) -> bool:
+    """Says whether a side has the troops for the Size bonus."""
+    if not troops or not enemy_troops:
+        return False
+    return troops > enemy_troops and troops >= enemy_troops * rules.setting("Size bonus ratio")
 
 
 def _bonuses(rules: Rulebook, side: GivenTraits, enemy: GivenTraits) -> list[Row]:
@@ -49,17 +61,12 @@ def _bonuses(rules: Rulebook, side: GivenTraits, enemy: GivenTraits) -> list[Row
     troops, enemy_troops = side.number("troops", least=1), enemy.number("troops", least=1)
     if bool(troops) != bool(enemy_troops):
         raise Refusal("troops= compares the two sides; give it for both, or for neither")
-    if (
-        troops
-        and enemy_troops
-        and troops > enemy_troops
-        and troops >= enemy_troops * rules.setting("Size bonus ratio")
-    ):
+    if outnumbers(rules, troops, enemy_troops):
         names.append("size")
     return list(dict.fromkeys(map(rules["Battle bonuses"].find, names)))
 
 
-def _simple(rules: Rulebook, dice: DiceSource, attacker: GivenTraits, defender: GivenTraits) -> str:
+def simple_battle(rules: Rulebook, dice: DiceSource, attacker: GivenTraits, defender: GivenTraits) -> str:
     def roll(side: GivenTraits, enemy: GivenTraits, name: str) -> int:
         bonus = sum(each["Simple roll"] for each in _bonuses(rules, side, enemy))
         return dice.total(plus(rules.setting("Battle die"), bonus), name)
@@ -67,45 +74,68 @@ def _simple(rules: Rulebook, dice: DiceSource, attacker: GivenTraits, defender: 
     margin = roll(attacker, defender, "attacker") - roll(defender, attacker, "defender")
     if margin == 0:
         return "tie"
-    return _victory(margin > 0, clear=abs(margin) >= rules.setting("Simple battle: clear by"))
+    return victory(margin > 0, clear=abs(margin) >= rules.setting("Simple battle: clear by"))
 
 
-def _basic(rules: Rulebook, dice: DiceSource, attacker: GivenTraits, defender: GivenTraits) -> str:
-    die = rules.setting("Battle die")
+class Showing(NamedTuple):
+    """All that matters of a side's roll in a Basic round."""
+
+    is_high: bool
+    is_low: bool
+
+
+def showing_of(rules: Rulebook, roll: int) -> Showing:
     high, low = rules.setting("Basic battle: high roll"), rules.setting("Basic battle: low roll")
-    rounds = 0  # only for the story: the odds merge rounds that leave the same points
+    return Showing(roll >= high, roll <= low)
 
-    def starting_points(side: GivenTraits, enemy: GivenTraits) -> int:
+
+def starting_points(rules: Rulebook, attacker: GivenTraits, defender: GivenTraits) -> tuple[int, int]:
+    def points_of(side: GivenTraits, enemy: GivenTraits) -> int:
         usual = rules.setting("Basic battle: points") + sum(
-            b["Basic points"] for b in _bonuses(rules, side, enemy)
+            bonus["Basic points"] for bonus in _bonuses(rules, side, enemy)
         )
         return int(side.number("points", least=1) or usual)
+
+    return points_of(attacker, defender), points_of(defender, attacker)
+
+
+def points_after_round(points: tuple[int, int], attacker: Showing, defender: Showing) -> tuple[int, int]:
+    """Takes a point from a side that rolled low against a high roll."""
+    return (
+        points[0] - 1 if attacker.is_low and defender.is_high else points[0],
+        points[1] - 1 if defender.is_low and attacker.is_high else points[1],
+    )
+
+
+def basic_verdict(rules: Rulebook, points: tuple[int, int]) -> str:
+    """Gives the result of a Basic battle in which a side has no points left."""
+    if max(points) == 0:
+        return "tie"
+    return victory(points[0] > 0, clear=max(points) >= rules.setting("Points for a clear victory"))
+
+
+def _basic_battle(rules: Rulebook, dice: DiceSource, attacker: GivenTraits, defender: GivenTraits) -> str:
+    die = rules.setting("Battle die")
+    showing = cache(partial(showing_of, rules))  # exact odds ask about every face in every state
+    rounds = 0  # only for the story: the odds merge rounds that leave the same points
 
     def one_round(points: tuple[int, int]) -> tuple[int, int]:
         nonlocal rounds
         rounds += 1
-        (attacker_high, attacker_low), (defender_high, defender_low) = (
-            dice.read(die, side, lambda face: (face >= high, face <= low)) for side in SIDES
-        )
-        after = (
-            points[0] - 1 if attacker_low and defender_high else points[0],
-            points[1] - 1 if defender_low and attacker_high else points[1],
-        )
+        after = points_after_round(points, *(dice.read(die, side, showing) for side in SIDES))
         if after != points:
             dice.note(f"round {rounds} leaves {after[0]} to {after[1]}")
         return after
 
-    start = starting_points(attacker, defender), starting_points(defender, attacker)
+    start = starting_points(rules, attacker, defender)
     points = dice.repeat(start, one_round, until=lambda points: min(points) == 0)
     hours = rounds * rules.setting("Battle: hours a round")
     days = math.ceil(rounds / rules.setting("Basic battle: rounds a day"))
     dice.note(f"{counted(rounds, 'round')}, {counted(hours, 'hour')}, {counted(days, 'day')}")
-    if max(points) == 0:
-        return "tie"
-    return _victory(points[0] > 0, clear=max(points) >= rules.setting("Points for a clear victory"))
+    return basic_verdict(rules, points)
 
 
-def _victory(for_attacker: bool, clear: bool) -> str:
+def victory(for_attacker: bool, clear: bool) -> str:
     return f"{'attacker' if for_attacker else 'defender'} {'clear' if clear else 'nominal'}"
 
 
