@@ -24,6 +24,12 @@ def office(repeats: int) -> Iterator[Row]:
     yield Row(edit, "a hard recalculation", *libreoffice.table_edit(repeats), 1)
 
 
+def campaign(repeats: int) -> Iterator[Row]:
+    from benchmarks.campaign import rows
+
+    return rows(repeats)
+
+
 GROUPS = {
     "rolls": dice.rolls,
     "odds": dice.odds,
@@ -32,6 +38,7 @@ GROUPS = {
     "check": files.check,
     "scaling": files.scaling,
     "libreoffice": office,
+    "campaign": campaign,
 }
 
 

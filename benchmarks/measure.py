@@ -36,7 +36,7 @@ class Row:
     def cells(self) -> list[str]:
         ratio = self.ours / self.theirs
         shown = (lambda size: f"{size / 1e6:.0f} MB") if self.is_memory else _duration
-        aim = "" if self.most is None else f"≤ {self.most:g}, {'met' if ratio <= self.most else 'missed'}"
+        aim = "" if self.most is None else f"≤ {self.most:.3g}, {'met' if ratio <= self.most else 'missed'}"
         return [self.work, shown(self.ours), self.peer, shown(self.theirs), f"{ratio:.2f}", aim]
 
 

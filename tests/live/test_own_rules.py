@@ -141,6 +141,25 @@ def test_cells_follow_all_that_a_rule_reaches(open_sheets, sheet):
     assert kind_of(book.value("Pad!H5")) == REFUSAL
 
 
+def test_log_lines_follow_their_rules_and_tables_until_they_are_kept(open_sheets):
+    book = open_sheets(workbook())
+    for row, (what, who, faces) in enumerate([("Nerve", "Kobold", "3 4"), ("Forage", "GM", "1")] * 2, 1):
+        for column, words in zip("HIJ", (what, who, faces), strict=True):
+            book.set(f"Pad!{column}{row}", f"'{words}")
+        line = f'LOGLINE(H{row}&"",I{row}&"","","","",J{row}&"","result","Log "&C1&" line {row}")'
+        book.type(f"Pad!K{row}", f'=IF(H{row}="","",{line})')
+    book.select("Pad!K3:K4")
+    book.command("Keep rolls")
+    book.set("My rules!E3", "Bolts")
+    book.set("Herbs!C2", 9)
+    assert [row[0] for row in book.value("Pad!K1:K4")] == [
+        "Bolts",
+        "an elder root, worth 9",
+        "Runs",
+        "an elder root, worth 3",
+    ]
+
+
 def test_a_rule_may_be_on_the_sheet_that_rolls_it(open_sheets):
     book = open_sheets(workbook("Notes"))
     assert typed(book, '=ROLLRULE("Stride",1)', "Notes!H3") == 9

@@ -423,3 +423,12 @@ def test_opening_brings_the_dropdowns_up_to_date_with_an_import():
     excel.tables.add_sheet("Lists", ("Gems",))
     excel.formulas = lambda sheet: {(0, 0): f"={TABLE_NAMES}"} if sheet == "Lists" else {}
     assert Session(excel).opened() == [Step("recalculate", "Lists", "A1")]
+
+
+def test_a_line_of_the_log_follows_an_edit_though_it_was_never_called():
+    lines = ('LOGLINE(T("Gems")&"",,,,,"1",,"line 1")', 'LOGLINE(T("Nerve")&"",,7,,,"1 1",,"line 2")')
+    excel = Excel(*lines, sheets=OWN_TABLES | RULE_SHEETS)
+    excel.reword("Gems")
+    excel.tables.rows["My rules"][1][4] = "Holds"
+    excel.edited("My rules")
+    assert excel.shown == ["Opal!", "Holds"]

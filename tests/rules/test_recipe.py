@@ -33,6 +33,7 @@ print(json.dumps({
     "odds": Campaign().call("ODDS", "STANDS", 4),
     "booklet": render_handout(Campaign(), ".md")[0].decode(),
     "answers": [[book.call("STANDS", 9, dice) for dice in ("4 5", "5 5")] for book in books],
+    "logged": [books[0].call("LOGLINE", "Morale", None, 9, None, None, dice) for dice in ("4 5", "5 5")],
     "problems": [str(problem) for book in books for problem in book.problems()],
 }))
 """
@@ -110,9 +111,13 @@ def test_it_answers_from_a_new_workbook_and_from_every_saved_format(observed):
     assert observed["problems"] == []
 
 
+def test_a_line_of_the_log_rolls_it(observed):
+    assert observed["logged"] == ["Pass", "Fail"]
+
+
 @pytest.mark.parametrize(
     ("sheet", "call"),
-    [("Functions", 'STANDS(7,"example")'), ("Play", 'STANDS(B27&"",L27)'), ("Log", 'STANDS(F4&"",M4)')],
+    [("Functions", 'STANDS(7,"example")'), ("Play", 'STANDS(B27&"",L27)'), ("Lists", "Morale")],
 )
 def test_it_is_on_the_sheets(observed, project, sheet, call):
     cells = (

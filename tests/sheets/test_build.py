@@ -102,13 +102,10 @@ def test_the_examples_beside_those_sheets_work_as_printed(package, is_inserted):
 
 
 def test_functions_has_a_live_example_of_each(package):
-    called = {
-        call.name
-        for each in package.formulas()
-        if each.sheet == "Functions"
-        for call in find_calls(each.text)
-    }
-    assert called == set(FUNCTIONS)
+    calls = [call for each in package.formulas(["Functions"]) for call in find_calls(each.text)]
+    arrays = {call.literal(0) for call in calls if call.name == "EXPLAIN"} - {"CRIT"}  # its own example
+    assert arrays == {name for name, function in FUNCTIONS.items() if function.gives_array}
+    assert {call.name for call in calls} | arrays == set(FUNCTIONS)
 
 
 def test_every_formula_is_one_that_each_host_takes(package):

@@ -5,7 +5,20 @@ from jsonschema import Draft202012Validator
 from hrxl.tables import catalog
 from hrxl.tables.simple_schemas import surely_passes
 
-VALUES = [*(-1001, -1, 0, 1, 2, 20, 101, 10**9), 0.0, 0.5, 3.0, True, False, "", "K", "D", "a, b", "yes", "DEX"]
+VALUES = [
+    *(-1001, -1, 0, 1, 2, 20, 101, 10**9),
+    0.0,
+    0.5,
+    3.0,
+    True,
+    False,
+    "",
+    "K",
+    "D",
+    "a, b",
+    "yes",
+    "DEX",
+]
 
 
 def test_it_passes_nothing_that_jsonschema_fails():

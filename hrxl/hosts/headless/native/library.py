@@ -1,6 +1,6 @@
 """Calling one of formualizer's functions, on arguments that have been checked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -67,7 +67,7 @@ def call(name: str, *arguments: Argument, from_1904: bool = False) -> Scalar | A
     return (_answer if has_array else _remembered_answer)(name, from_1904, *arguments)
 
 
-def _answer(name: str, from_1904: bool, *arguments: Any) -> Scalar | Array:
+def _answer(name: str, from_1904: bool, *arguments: Argument) -> Scalar | Array:
     try:
         result = _formualizer(from_1904).call(name, arguments)
     except (formualizer.ExcelEvaluationError, RuntimeError):
@@ -78,7 +78,7 @@ def _answer(name: str, from_1904: bool, *arguments: Any) -> Scalar | Array:
 
 
 # A column of idle lines asks the same again and again.
-_remembered_answer = lru_cache(maxsize=256, typed=True)(_answer)
+_remembered_answer: Callable[..., Scalar | Array] = lru_cache(maxsize=256, typed=True)(_answer)
 
 
 def _scalar(result: Any, name: str) -> Scalar:
