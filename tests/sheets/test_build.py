@@ -134,7 +134,8 @@ def test_idle_lines_make_no_call(package, monkeypatch):
 
     report = compute(package)
 
-    assert called == {"CHECKTABLE", "ROLLNAMES", "ROWSINFORCE", "RULE", "SETTINGINFORCE"}
+    whole_sheets = {"CASTINGS", "BATTLEROUNDS", "WARGAME", "UNITNAMES"}
+    assert called == {"CHECKTABLE", "ROLLNAMES", "ROWSINFORCE", "RULE", "SETTINGINFORCE"} | whole_sheets
     assert not (report.refused or report.skipped or report.errors)
 
 

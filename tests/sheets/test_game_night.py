@@ -4,17 +4,18 @@ The tests share one open workbook, as the evening does, but each keeps to sheets
 """
 
 import datetime
+import shutil
 
 import pytest
 
 from hrxl.campaign import Campaign
 from hrxl.tables.grid import address
 from hrxl.workbook.build import battle, battle_map
-from hrxl.workbook.build.battle_rounds import ROUNDS
 from hrxl.workbook.build.castings import CASTERS, CASTINGS
 from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
 from hrxl.workbook.read.any_format import read_book
+from tests.libreoffice.office import Office
 from tests.sheets.typing_in import Block, dropdown
 
 PARTY = [  # name, player, class, level, STR to CHA, AC, hit points, initiative, weapon speed
@@ -142,8 +143,26 @@ def test_two_days_of_casting(book):
     assert castings.read(7, "verdict").startswith("⚠")
 
 
+def test_castings_follows_the_party_and_the_costs(book):
+    castings, cost = Block(book, "Castings", CASTINGS), cell_beside(book, "Spell costs", 1, "B")
+    book.type("Party!C6", "cleric 3 / wizard 1")
+    choices = dropdown(book, f"Castings!{CASTINGS.cell('caster', 20)}")
+    assert choices == ["Mira", "Ember", "Zephyr (cleric)", "Zephyr (wizard)"]
+    castings.type(20, caster="Zephyr (wizard)", level=1)
+    castings.type(21, caster="Zephyr", level=1)
+    assert castings.read(20, "cost") == 100
+    assert "say which" in castings.read(21, "verdict")
+
+    book.type(cost, 90)
+    assert castings.read(20, "cost") == 90
+    book.type(cost, "lots")
+    assert book.value("Castings!B2").startswith(f"⚠ {cost}")
+    book.type(cost, 100)
+    book.type("Party!C6", "Sorcerer")
+
+
 def test_each_kind_of_battle(book):
-    sides, rounds = Block(book, "Battle", battle.SIDES), Block(book, "Battle", ROUNDS)
+    sides, rounds = Block(book, "Battle", battle.SIDES), Block(book, "Battle", battle.ROUNDS)
     sides.type(1, troops=1600, unit1="Knights, mounted", unit2="Soldiers")
     sides.type(2, troops=800, heroes="yes", defense="yes", unit1="Rabble", unit2="Polemen")
 
@@ -152,7 +171,7 @@ def test_each_kind_of_battle(book):
     rounds.type(2, real_dice="9 2", change="KmSu|Pu")
     rounds.type(3, real_dice="10 10")
     assert rounds.column("after") == ["SuKm|Pu", "KmSu|Pu", "KmSu|"]
-    assert book.value("Battle!L2") == "A clear victory for the attacker"
+    assert book.value(f"Battle!{battle.HEADLINE}") == "A clear victory for the attacker"
     assert (sides.column("dead"), sides.column("left")) == ([240, 400], [1360, 400])
 
     book.type(f"Battle!{battle.KIND}", "Simple")  # 12+3 for size, against 3+6
@@ -164,14 +183,32 @@ def test_each_kind_of_battle(book):
     for line, faces in enumerate(dice, 1):
         rounds.type(line, real_dice=faces)
     assert rounds.column("after") == ["4 | 4", "4 | 4", "3 | 4", "2 | 4", "2 | 4", "1 | 4", "0 | 4"]
-    assert rounds.column("decided") == [
-        Campaign().call("BATTLE", "basic", "size", "heroes defense", " ".join(dice))
-    ]
+    assert Campaign().call("BATTLE", "basic", "size", "heroes defense", " ".join(dice)) == "defender clear"
+    assert book.value(f"Battle!{battle.HEADLINE}") == "A clear victory for the defender"
     assert sides.column("dead") == [800, 120]
 
-    book.set(f"Battle!{ROUNDS.cell('real_dice', 7)}", "")
+    book.set(f"Battle!{battle.ROUNDS.cell('real_dice', 7)}", "")
     book.type(f"Battle!{battle.ROUNDS_FOUGHT}", 7)
     assert rounds.read(7, "story").startswith("Attacker ")
+
+    assert dropdown(book, f"Battle!{battle.ROUNDS_FOUGHT}") == ["8"]
+
+    book.type(f"Battle!{battle.RULING}", "tie")
+    assert (sides.column("has_size"), sides.column("dead")) == (["yes", "no"], [160, 80])
+
+
+def test_battle_follows_its_tables(book):
+    units = f"Battle!{battle.SIDES.cell('unit1', 1)}"
+    assert dropdown(book, units)[:3] == ["Wall", "Knights", "Knights, mounted"]
+    book.type(cell_beside(book, "Troops", "Siege", "A"), "Catapults")
+    assert dropdown(book, units)[-2:] == ["Catapults", "Catapults, mounted"]
+
+    points = cell_beside(book, "Settings", "Basic battle: points", "B")
+    book.type(f"Battle!{battle.KIND}", "Basic")
+    book.type(points, "many")
+    assert book.value(f"Battle!{battle.BANNER}").startswith(f"⚠ {points}")
+    book.type(points, 3)
+    assert book.value(f"Battle!{battle.BANNER}").startswith("Points at the start")
 
 
 def test_a_wargame(book):
@@ -182,6 +219,8 @@ def test_a_wargame(book):
     book.type("Battle map!I2", "12 3")
     book.type(f"Battle map!{battle_map.ROUNDS_FOUGHT}", 1)
     assert book.values(f"Battle map!L{top}:M{top}") == [["a:Ku", ""]]
+    assert book.value(f"Battle map!{battle_map.STORY}").startswith("Round 1: Ku against Ru [12] to [3]; ")
+    assert dropdown(book, f"Battle map!A{top}")[:5] == ["D", "a:Ku", "a:Km", "d:Ku", "d:Km"]
 
 
 def test_log_lines_have_their_own_dice_and_can_be_frozen(book):
@@ -245,6 +284,11 @@ def test_a_variant_of_the_gms_own_reaches_compare_and_the_settings_dropdown(book
     assert (choices[0], choices[-1]) == ("from preset", "brutal")
     assert dropdown(book, "Presets!B2") == choices[1:]
 
+    book.type(cell_beside(book, "Settings", "Crit rules", "B"), "brutal")
+    assert book.value("Compare!A12") == "In force: brutal"
+    assert book.values("Compare!M14:N14") == [["brutal", "book"]]  # the chart's two series
+    book.type(cell_beside(book, "Settings", "Crit rules", "B"), "from preset")
+
     book.type("Compare!B2", "Ability score")
     assert dict(zip(*book.values("Compare!B13:K14"), strict=True))["book"] == 10.5
     book.type("Compare!B2", "Attack")
@@ -278,6 +322,14 @@ def test_libreoffice_works_out_the_demo_as_the_headless_engine_stored_it(office,
                     if not isinstance(expected, datetime.date):
                         same = expected if isinstance(expected, str) else pytest.approx(float(expected))
                         assert value == same, f"{name}!{address(row, column)}"
+
+
+def test_without_the_add_in_the_sheets_of_one_call_say_so(new_campaign, tmp_path):
+    banners = ("Castings!B2", f"Battle!{battle.BANNER}", f"Battle map!{battle_map.STORY}", "Compare!A12")
+    unlocked = shutil.copy(new_campaign, tmp_path)
+    with Office(extensions=()) as office, office.open(unlocked) as book:
+        book.command("CalculateHard")
+        assert set(map(book.value, banners)) == {"⚠ The functions are not running: see Start"}
 
 
 def test_a_copy_of_the_blank_table_checks_itself(book):

@@ -1,5 +1,7 @@
 """Using a campaign's sheets in real LibreOffice, as a GM does."""
 
+from hrxl.tables.play_sheets import is_play_sheet
+
 
 class Block:
     """Some lines of a sheet, as the GM types into them and reads them."""
@@ -23,9 +25,11 @@ class Block:
 def dropdown(book, where):
     """What a cell's list holds, by working out its source in a spare column."""
     source = book.range(where).Validation.getFormula1()
-    spare = book.range("Lists!Z1:Z40")
+    sheet = where.partition("!")[0]
+    top = f"{sheet}!BZ1" if is_play_sheet(sheet) else "Lists!BZ1"  # the source may be on the cell's own sheet
+    spare = book.range(f"{top}:BZ40")
     spare.setArrayFormula(f"=ROWS({source})")
-    count = int(book.value("Lists!Z1"))
+    count = int(book.value(top))
     spare.setArrayFormula(f'={source}&""')
     choices = [value for (value,) in spare.getDataArray()[:count]]
     spare.setArrayFormula("")

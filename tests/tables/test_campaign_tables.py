@@ -241,7 +241,7 @@ def test_the_python_api():
     ("name", "is_table"),
     [
         *[(name, False) for name in ("Encounter", "Old Encounter", "Old Play 2", "Encounter (2)", "Log_2")],
-        *[(name, True) for name in ("Encounters", "Old encounters", "Old Battle", "Blank table (2)")],
+        *[(name, True) for name in ("Encounters", "Old encounters", "Old Blank table", "Blank table (2)")],
     ],
 )
 def test_a_play_sheet_and_its_copies_are_no_tables_but_a_gms_table_of_a_like_name_is(name, is_table):

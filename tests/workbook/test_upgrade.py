@@ -127,8 +127,8 @@ def test_only_the_play_sheets_that_changed_are_replaced():
     package.set_cells("Battle", {"Z1": "The duke lies"})
     upgrade(package, new)
     retired = {name.removeprefix("Old ") for name in package.sheet_names() if name.startswith("Old ")}
-    assert retired == {"Start", "Play", "Encounter", "Log", "Castings", "Functions", "Lists"}
-    assert package.book().grid("Battle").cell(0, 25) == "The duke lies"
+    assert retired == PLAY_SHEETS.keys() - {"Blank table"}
+    assert package.book().grid("Old Battle").cell(0, 25) == "The duke lies"
     assert not package.is_hidden("Old Encounter")
     # If this fails, a sheet's formulas have changed: raise its `changed` in play_sheets.py.
     kept = PLAY_SHEETS.keys() - retired

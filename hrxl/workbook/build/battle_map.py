@@ -4,45 +4,25 @@ from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
 from hrxl.workbook.build import style
-from hrxl.workbook.build.formulas import (
-    call,
-    explain,
-    filled_part,
-    first_of,
-    last_round,
-    refused,
-    roll,
-    troop,
-)
-from hrxl.workbook.build.lines import Field, Lines
+from hrxl.workbook.build.formulas import call, if_answered
+from hrxl.workbook.build.lines import HiddenAnswer
 from hrxl.workbook.build.page import Entry, Page
+from hrxl.workbook.build.unit_list import UnitList
 
 TOP, SIZE = 4, 10
-ROUNDS_FOUGHT = "F2"
-_WIDTH = 62
 _BOTTOM = TOP + SIZE - 1
+_BATTLE_NUMBER, ROUNDS_FOUGHT, REAL_DICE, STORY = "C2", "F2", "I2", f"A{_BOTTOM + 2}"
+_WIDTH = 62
 _BEFORE, _AFTER = f"A{TOP}:J{_BOTTOM}", f"L{TOP}:U{_BOTTOM}"
-_ROLL, _TOLD = "$V$3", "$V$4"
-_TROOP_TYPES = 12
+_MAP_COLUMNS = tuple(map(get_column_letter, range(1, SIZE + 1)))
 
-# The dropdown: a wall, then each row of Troops as attacker and defender, on foot and mounted.
-_TYPE = "INT(({line}+2)/4)"
-_PIECES = Lines(
-    [
-        Field("piece", formula=f'IF({{line}}=1,"D",IF({troop(_TYPE, "Letter")}="","",'
-              f'IF(MOD({{line}}+2,4)<2,"a:","d:")&{troop(_TYPE, "Letter")}&IF(MOD({{line}},2)=0,"u","m")))'),
-        Field("legend", formula='{legend.before}&IF(AND({piece}<>"",MOD({line},4)=2),'
-              f'{troop(_TYPE, "Letter")}&" "&{troop(_TYPE, "Type")}&",  ","")'),
-    ],
-    heading_row=1,
-    count=1 + 4 * _TROOP_TYPES,
-    first_column=23,
-)  # fmt: skip
+_ANSWER = HiddenAnswer(_MAP_COLUMNS, TOP, SIZE + 1, first_column=2 * SIZE + 2)  # the map, and a row of words
+_UNITS = UnitList(_ANSWER.first_column + SIZE)
 
 
 def add_battle_map(workbook: Workbook) -> None:
     page = Page(workbook, "Battle map")
-    page.widths([_WIDTH] * SIZE + [16] + [_WIDTH] * SIZE + [0])
+    page.widths([_WIDTH] * SIZE + [16] + [_WIDTH] * SIZE)
     page.banner(
         "A1:C1",
         "D1:U1",
@@ -50,16 +30,15 @@ def add_battle_map(workbook: Workbook) -> None:
         "the right map, paste only its values on the left, and start a new battle number. The Battle "
         "sheet counts the dead, if you call the result there.",
     )
-    _PIECES.write(page, height=None)
+    _UNITS.write(page)
     _options(page)
     _maps(page)
-    legend = f'{_PIECES.cell("legend", _PIECES.count)}&"m mounted, u on foot.  D is a wall."'
-    page.result(
-        f"A{_BOTTOM + 1}:U{_BOTTOM + 1}", f'"a: attacker,  d: defender.  "&{legend}', style.PLAIN.but(size=9)
-    )
+    legend = f'"a: attacker,  d: defender.  "&{_UNITS.legend}'
+    page.result(f"A{_BOTTOM + 1}:U{_BOTTOM + 1}", legend, style.PLAIN.but(size=9))
     page.height(_BOTTOM + 1, 26)
-    story = last_round(_TOLD, "$F$2")
-    page.result(f"A{_BOTTOM + 2}:U{_BOTTOM + 2}", story, style.WORDS_RESULT.but(down="top"))
+    words = [_ANSWER.cell(each, SIZE) for each in _MAP_COLUMNS]
+    story = if_answered(words[0], "&".join(words))
+    page.result(f"{STORY}:U{_BOTTOM + 2}", story, style.WORDS_RESULT.but(down="top"))
     page.height(_BOTTOM + 2, 80)
     page.start_at(ROUNDS_FOUGHT)
 
@@ -67,13 +46,12 @@ def add_battle_map(workbook: Workbook) -> None:
 def _options(page: Page) -> None:
     page.height(2, 26)
     page.put("A2:B2", "Battle no. ", style.LABEL)
-    page.stepper("C2", "V1")
+    page.stepper(_BATTLE_NUMBER, "V1")
     page.put("D2:E2", "Rounds fought ", style.LABEL)
     page.stepper(ROUNDS_FOUGHT, "V2", start=0)
     page.put("G2:H2", "Real dice ", style.LABEL)
     tip = "Optional: a pair of d20s for each engagement in reading order, the attacker's first."
-    page.input("I2:M2", None, style.TEXT_INPUT, Entry(tip))
-    page.formula(_ROLL, roll("$I$2", '"Battle map "&$C$2'))
+    page.input(f"{REAL_DICE}:M2", None, style.TEXT_INPUT, Entry(tip))
 
 
 def _maps(page: Page) -> None:
@@ -85,12 +63,9 @@ def _maps(page: Page) -> None:
         for column in range(1, SIZE + 1):
             page.put(f"{get_column_letter(column)}{row}", look=style.TEXT_INPUT.centred)
             page.put(f"{get_column_letter(column + SIZE + 1)}{row}", look=style.NUMBER_RESULT)
-    page.accept(_BEFORE, Entry(choices=filled_part(_PIECES.all("piece"))))
-    arguments = (_BEFORE, "$F$2", _ROLL)
-    page.formula(_TOLD, f'IF(OR(N($F$2)<1,COUNTA({_BEFORE})=0),"",{explain("BATTLEMAP", *arguments)})')
-    unfought = f'OR({_TOLD}="",{refused(_TOLD)})'
-    after = first_of([(unfought, f'{_BEFORE}&""')], call("BATTLEMAP", *arguments))
-    page.array(_AFTER, after)
+    page.accept(_BEFORE, Entry(choices=_UNITS.choices("piece")))
+    _ANSWER.write(page, call("WARGAME", _BEFORE, ROUNDS_FOUGHT, REAL_DICE, f'"Battle map "&{_BATTLE_NUMBER}'))
+    page.array(_AFTER, f"{_ANSWER.cell(_MAP_COLUMNS[0])}:{_ANSWER.cell(_MAP_COLUMNS[-1], SIZE - 1)}")
     for cells in (_BEFORE, _AFTER):
         corner = cells.partition(":")[0]
         page.tint(cells, f'LEFT({corner},2)="a:"', style.BAD)

@@ -57,15 +57,6 @@ def modified_dice(dice: str, modifier: str) -> str:
     return f'{dice}&IF(TRIM({modifier})="","",IF({is_word}," ","+")&{modifier})'
 
 
-def last_round(explanation: str, number: str) -> str:
-    """The engagements of a battle's last round, from an explanation that tells of them all."""
-    start = f'FIND("round "&{number}&";",{explanation})+LEN({number})+8'
-    dice = f'MID(LEFT({explanation},FIND("→",{explanation})-2),{start},9999)'
-    brief = f'SUBSTITUTE(SUBSTITUTE({dice},"; attacker d20 "," "),"; defender d20 "," to ")'
-    story = f'IFERROR({brief},"No engagement: resting, or out of reach.")'
-    return f'IF(OR({explanation}="",{refused(explanation)}),{explanation},{story})'
-
-
 def given(cell: str) -> str:
     """A cell as an argument. LibreOffice would hand a blank one over as 0."""
     return f'{cell}&""'
@@ -119,10 +110,6 @@ def party(row: int | str, heading: str) -> str:
     return f'IFERROR(IF({cell}="","",{cell}),"")'
 
 
-def troop(row: str, heading: str) -> str:
-    return f'IFERROR({table_cell("Troops", row, heading)}&"","")'
-
-
 def table_row(table: str, heading: str, value: str) -> str:
     """The first row of a table that has this value in a column, or 0."""
     column = f"INDEX({_cells(table)},0,{_column_number(table, heading)})"
@@ -139,11 +126,6 @@ def setting_in_force(name: str) -> str:
     return call("SETTINGINFORCE", text(name))
 
 
-def setting_by_rule(name: str) -> str:
-    """The same, as the sheets that are unchanged since format 2 ask for it."""
-    return call("RULE", '"Settings"', text(name), '"Value"')
-
-
 def row_names(table: str, column: str = "A") -> str:
     """A dropdown's source: a table's column down to its last entry, however many rows the GM adds."""
     sheet = quote_sheet(table)
@@ -151,7 +133,17 @@ def row_names(table: str, column: str = "A") -> str:
     return f"OFFSET({sheet}!${column}$1,1,0,MAX(1,{count}-1),1)"
 
 
+def is_filled(cells: str) -> str:
+    """A test for an array's cells. In LibreOffice, text from an add-in's array equals no text, even ""."""
+    return f"LEN({cells})>0"
+
+
+def if_answered(always_filled: str, words: str) -> str:
+    """A banner's words, or a warning while a cell that an array's call always fills is blank."""
+    return f'IF({is_filled(always_filled)},{words},"{MARK} The functions are not running: see Start")'
+
+
 def filled_part(cells: str, across: bool = False) -> str:
     """A dropdown's source: a column or row of formulas, without those at its end that are empty."""
-    count = f'MAX(1,SUMPRODUCT(--({cells}<>"")))'
+    count = f"MAX(1,SUMPRODUCT(--({is_filled(cells)})))"
     return f"OFFSET({cells},0,0,1,{count})" if across else f"OFFSET({cells},0,0,{count},1)"

@@ -10,12 +10,12 @@ from hrxl.functions.in_use import is_used
 from hrxl.functions.name_functions import rollable_names
 from hrxl.registry import FUNCTIONS
 from hrxl.rules.characters.classes import editions_own_classes
+from hrxl.rules.mass_combat.battle_states import STRATEGIC
 from hrxl.rules.sheet_inputs import declared_inputs
 from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import Cell
 from hrxl.tables.rulebook import Rulebook
 from hrxl.workbook.build import battle, battle_map
-from hrxl.workbook.build.battle_rounds import STRATEGIC
 from hrxl.workbook.build.castings import CASTINGS
 from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
