@@ -22,7 +22,6 @@ from hrxl.functions.table_functions import TOPIC
 from hrxl.names import choose, nearest, quoted
 from hrxl.tables.catalog import MONSTERS
 from hrxl.tables.cells import Cell, text_of
-from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
 
 #: Stands among an answer's tables for the `RollableNames`. No sheet can have this name.
@@ -44,7 +43,7 @@ def rollable_names(rules: Rulebook) -> RollableNames:
 
 
 def _table_names(rules: Rulebook) -> list[str]:
-    tables = [table for table in rules.tables() if isinstance(table, RollTable)]
+    tables = rules.roll_tables()
     own = [table.name for table in tables if not table.spec]
     bundled = [table.name for table in tables if table.spec and is_table_used(rules, table.spec)]
     return [*sorted(own, key=str.casefold), *bundled]

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple, Protocol
 
 from hrxl.errors import Problem
@@ -152,6 +153,7 @@ def _covered_cells(rows: Sequence[Sequence[Cell]], merged: Iterable[Area]) -> It
                     yield (row, column), cell
 
 
+@cache
 def column_letters(column: int) -> str:
     """A for 0, Z for 25, AA for 26."""
     rest, last = divmod(column, 26)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 BLANK_TABLE = "Blank table"
+FUNCTIONS_SHEET = "Functions"
 #: How Roll again knows a strip of Play, in every format.
 ROLL_NUMBER_CAPTION, REAL_DICE_CAPTION = "Roll no.", "Real dice"
 

@@ -120,6 +120,9 @@ class Rulebook:
     def tables(self) -> list[Table]:
         return self._store.survey()[0]
 
+    def roll_tables(self) -> list[RollTable]:
+        return [table for table in self._store.survey(for_rolling=True)[0] if isinstance(table, RollTable)]
+
     def is_stand_in(self, table: Table) -> bool:
         """Whether it is a bundled table that the workbook has no sheet for."""
         return is_bundled_copy(table)

@@ -247,11 +247,17 @@ class TableStore:
             self._own_tables[sheet, named] = read_table(self._book.grid(sheet), named=named)
         return self._own_tables[sheet, named]
 
-    def survey(self) -> tuple[list[Table], list[Refusal]]:
-        """Every table in force, bundled ones first, and why any others cannot be read."""
+    def survey(self, for_rolling: bool = False) -> tuple[list[Table], list[Refusal]]:
+        """Every table in force, bundled ones first, and why any others cannot be read.
+
+        With `for_rolling`, the sheets that are sure to be no roll tables are not read.
+        """
         tables, refusals, taken = [], [], set()
         for spec in (spec for spec in bundled().values() if not spec.known_by):
             try:
+                if for_rolling and spec.kind != "roll" and not self.predates(spec.since):
+                    taken.add(self.sheet_for(spec.name))
+                    continue
                 tables.append(self.rule_table(spec.name))
                 if not self.is_stand_in(spec):
                     taken.add(self.sheet_for(spec.name))

@@ -13,6 +13,8 @@ def text_width(words: str, size: float = 10, bold: bool = False) -> int:
 
 def text_height(words: str, width: int, size: float = 10, bold: bool = False) -> int:
     """Pixels down, once wrapped in a cell of that width."""
+    if "\n" not in words and text_width(words, size, bold) <= width:
+        return _height(1, size)
     lines = 0
     for paragraph in words.split("\n"):
         line, lines = 0, lines + 1
@@ -21,6 +23,10 @@ def text_height(words: str, width: int, size: float = 10, bold: bool = False) ->
             if line > word and _pixels(line, size, bold) > width:
                 line, lines = word, lines + 1
             lines += (_pixels(word, size, bold) - 1) // width  # a word too long for the cell is broken
+    return _height(lines, size)
+
+
+def _height(lines: int, size: float) -> int:
     return round(lines * size * 1.6) + 6
 
 

@@ -15,7 +15,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 from hrxl.formula.references import quote_sheet
-from hrxl.tables.addresses import position
+from hrxl.tables.addresses import area
 from hrxl.tables.excel_limits import LONGEST_PROMPT, cut_to, excel_length
 from hrxl.workbook.build import style
 from hrxl.workbook.build.formulas import refused, text
@@ -81,6 +81,7 @@ class Page:
         self.sheet.sheet_view.showGridLines = False
         self.sheet.sheet_view.zoomScale = _ZOOM
         self._styles = _STYLES.setdefault(workbook, {})
+        self._looks: dict[tuple[int, int], Look] = {}  # by row and column
         self._validations: dict[Any, DataValidation] = {}
         self._print_one_page_wide()
 
@@ -111,31 +112,36 @@ class Page:
         """Make room for the row's wrapped text, which LibreOffice does not do on opening."""
         needs = [at_least]
         for number in range(1, columns + 1):
-            cell = self.sheet.cell(row, number)
-            if cell.data_type == "s" and cell.alignment.wrap_text:
-                width = self.sheet.column_dimensions[cell.column_letter].width * _PIXELS_A_DIGIT
-                needs.append(text_height(cell.value, width, cell.font.size, cell.font.bold))
+            look = self._looks.get((row, number))
+            if look and look.wrap and (cell := self.sheet.cell(row, number)).data_type == "s":
+                width = self.sheet.column_dimensions[get_column_letter(number)].width * _PIXELS_A_DIGIT
+                needs.append(text_height(cell.value, width, look.size, look.bold))
         self.opening_height(row, max(*needs, 22))
 
     def put(self, where: str, value: Any = None, look: Look | None = style.PLAIN) -> Any:
         """Write a value; text stays text, even after an equals sign. A range is merged."""
-        cell = self._first_cell(where)
+        cells = area(where)
+        if ":" in where:
+            self.sheet.merged_cells.ranges.add(CellRange(where))
+            for row, column in cells.positions():
+                self._cell(row + 1, column + 1, look)
+        return self.put_at(cells.top + 1, cells.left + 1, value, look)
+
+    def put_at(self, row: int, column: int, value: Any, look: Look | None) -> Any:
+        """The same for one cell, by its row and column from 1."""
+        cell = self._cell(row, column, look)
         if isinstance(value, str):
             put_text(cell, value)
         else:
             cell.value = value
-        covered = [cell]
-        if ":" in where:
-            self.sheet.merged_cells.ranges.add(CellRange(where))
-            covered = [each for row in self.sheet[where] for each in row]
-        if look:
-            for each in covered:
-                self.give_look(each, look)
         return cell
 
-    def _first_cell(self, where: str) -> Any:
-        row, column = position(where.partition(":")[0])
-        return self.sheet.cell(row + 1, column + 1)
+    def _cell(self, row: int, column: int, look: Look | None) -> Any:
+        cell = self.sheet.cell(row, column)
+        if look:
+            self.give_look(cell, look)
+            self._looks[row, column] = look
+        return cell
 
     def give_look(self, target: Any, look: Look) -> None:
         """Styles a cell, or a whole column."""

@@ -173,11 +173,11 @@ def _add_table(
             look = look.but(fill=style.YELLOW, border=style.GOLD)
         page.give_look(page.sheet.column_dimensions[letter], look)  # for the rows that the GM adds
         heading = look.but(bold=True, colour=style.WHITE, fill=colour, border=style.WHITE, number="General")
-        _put(page, f"{letter}1", grid.cell(0, at), heading)
+        _put(page, 0, at, grid.cell(0, at), heading)
         for row in range(1, len(grid.rows)):
             code = grid.formats.get((row, at))
             cell = None if (row, at) in covered else grid.cell(row, at)
-            _put(page, f"{letter}{row + 1}", cell, look.but(number=code) if code else look)
+            _put(page, row, at, cell, look.but(number=code) if code else look)
     page.sheet.merged_cells.ranges.update(CellRange(str(area)) for area in grid.merged)
     for row in range(2, len(grid.rows) + 1):
         page.fit_row(row, count)
@@ -214,7 +214,9 @@ def _width(grid: Grid, at: int, kind: str, is_ledger: bool) -> int:
     rows = range(1, min(len(grid.rows), _ROWS_MEASURED))
     cells = [grid.shown(row, at) for row in rows if grid.cell(row, at) is not None]
     heading = str(grid.cell(0, at) or "")
-    needs = [text_width(word, bold=True) for word in heading.split()] + [text_width(cell) for cell in cells]
+    needs = [text_width(word, bold=True) for word in heading.split()] + [
+        text_width(cell) for cell in set(cells)
+    ]
     needs.append(text_width(heading, bold=True) // 2)
     if kind == "date" or (kind in _WORDY and (is_ledger or not cells)):
         needs.append(_ROOM_TO_TYPE)
@@ -232,13 +234,15 @@ def _fitted(widths: list[int]) -> list[int]:
     return [width + padding for width in narrowed]
 
 
-def _put(page: Page, where: str, cell: Cell, look: Look) -> None:
-    if isinstance(cell, CellError):
-        page.put(where, cell.code, look).data_type = "e"
-    elif isinstance(cell, Uncomputed):
-        page.put(where, "#N/A", look).data_type = "e"  # a problem to mend, where a blank would hide it
+def _put(page: Page, row: int, at: int, cell: Cell, look: Look) -> None:
+    if isinstance(cell, CellError | Uncomputed):
+        # An uncomputed cell is a problem to mend, where a blank would hide it.
+        code = cell.code if isinstance(cell, CellError) else "#N/A"
+        page.put_at(row + 1, at + 1, code, look).data_type = "e"
     else:
-        page.put(where, cell, look.but(number=_DATE) if isinstance(cell, datetime.date) else look)
+        page.put_at(
+            row + 1, at + 1, cell, look.but(number=_DATE) if isinstance(cell, datetime.date) else look
+        )
 
 
 def _beside_headings(page: Page, first: int, checked: str, sharing: str | None, note: str) -> None:

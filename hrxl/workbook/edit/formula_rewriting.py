@@ -99,7 +99,7 @@ def _rewrite_cells(sheet: str, worksheet: Worksheet, change: FormulaChange, mark
     for at, cell, old, new in found:
         if new != old or _shared_group(cell) in broken_groups:
             edited[at] = _rewritten(cell, new, mark)
-            if old.array:
+            if old.array and (old.stored or new.array != old.array):
                 kept = area(new.array).positions() if new.array and new.stored else ()
                 vacated |= set(area(old.array).positions()) - set(kept)
     for at, cell in worksheet.cells(vacated - edited.keys()).items():

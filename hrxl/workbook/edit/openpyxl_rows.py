@@ -4,18 +4,24 @@ import html
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from openpyxl.cell._writer import _set_attributes
 from openpyxl.compat import safe_string
+from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.formula import ArrayFormula
 
 from hrxl.workbook.read.sheet_xml import attributes_xml
 
+_PLAIN_VALUES = {
+    "n": (int, float, type(None)),
+    "s": (str,),
+    "f": (str, ArrayFormula),
+    "b": (bool,),
+}
+
 
 def has_only_plain_cells(sheet: Any) -> bool:
-    """Whether `rows_xml` can write it: it has no comment, rich text or what-if table."""
+    """Whether `rows_xml` can write it: it has only numbers, truths, texts and formulas, and no comment."""
     return all(
-        cell._comment is None
-        and (cell.data_type not in "sf" or isinstance(cell._value, str | ArrayFormula | None))
+        type(cell._value) in _PLAIN_VALUES.get(cell.data_type, ()) and cell._comment is None
         for cell in sheet._cells.values()
     )
 
@@ -36,23 +42,23 @@ def _pieces(sheet: Any, rows: Mapping[int, list[Any]]) -> Iterator[str]:
                     style_ids[look] = cell.style_id
                 style = f' s="{style_ids[look]}"'
             if style or cell._value is not None:
-                value, attributes = _set_attributes(cell)
-                kind = f' t="{attributes["t"]}"' if "t" in attributes else ""
-                yield f'<c r="{attributes["r"]}"{style}{kind}>{_content(cell.data_type, value)}</c>'
+                if cell._hyperlink:
+                    sheet._hyperlinks.append(cell._hyperlink)
+                yield f'<c r="{get_column_letter(cell.column)}{number}"{style}{_type_and_content(cell)}</c>'
         yield "</row>"
 
 
-def _content(data_type: str, value: Any) -> str:
-    if value is None or value == "":
-        return ""
-    if isinstance(value, ArrayFormula):
-        return f"<f{attributes_xml(dict(value))}>{_escaped(value.text[1:])}</f><v></v>"
-    if data_type == "f":
-        return f"<f>{_escaped(value[1:])}</f><v></v>"
-    if data_type == "s":
+def _type_and_content(cell: Any) -> str:
+    """The end of a cell's opening tag, and what follows it."""
+    kind, value = cell.data_type, cell._value
+    if kind == "f":
+        if isinstance(value, ArrayFormula):
+            return f"><f{attributes_xml(dict(value))}>{_escaped(value.text[1:])}</f><v></v>"
+        return f"><f>{_escaped(value[1:])}</f><v></v>"
+    if kind == "s":
         space = ' xml:space="preserve"' if value != value.strip() else ""
-        return f"<is><t{space}>{_escaped(value)}</t></is>"
-    return f"<v>{_escaped(safe_string(value))}</v>"
+        return f' t="inlineStr"><is><t{space}>{_escaped(value)}</t></is>' if value else ' t="inlineStr">'
+    return f' t="{kind}">' if value is None else f' t="{kind}"><v>{safe_string(value)}</v>'
 
 
 def _escaped(text: str) -> str:

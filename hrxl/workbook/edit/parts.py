@@ -21,6 +21,7 @@ SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.
 _LINKS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _TYPES = "{http://schemas.openxmlformats.org/package/2006/content-types}"
 _TYPES_PART = "[Content_Types].xml"
+_LINKS_WITH_ID = etree.XPath("*[@Id=$id]")
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
 
 
@@ -136,16 +137,17 @@ class ZipParts:
                 override = etree.SubElement(self.xml(_TYPES_PART), _TYPES + "Override", PartName=f"/{name}")
             override.set("ContentType", content_type)
 
-    def relationships(self, source: str) -> list[Relationship]:
+    def relationships(self, source: str, type_ending: str = "") -> list[Relationship]:
         """The relationships of a part, or of the whole package if `source` is empty."""
         if relationships_part(source) not in self:
             return []
-        return [self._link(source, each) for each in self.xml(relationships_part(source)).iterchildren("*")]
+        links = self.xml(relationships_part(source)).iterchildren("*")
+        return [self._link(source, each) for each in links if each.get("Type", "").endswith(type_ending)]
 
     def target(self, source: str, id: str) -> str:
         """The part that one of the relationships of `source` points to."""
         links = self.xml(relationships_part(source))
-        return self._link(source, links.xpath("*[@Id=$id]", id=id)[0]).target
+        return self._link(source, _LINKS_WITH_ID(links, id=id)[0]).target
 
     def _link(self, source: str, link: Element) -> Relationship:
         external, target = link.get("TargetMode") == "External", link.get("Target", "")
@@ -156,8 +158,8 @@ class ZipParts:
 
     def related(self, source: str, type_ending: str) -> list[str]:
         """The parts that `source` points to with relationships of one type, such as "/table"."""
-        links = self.relationships(source)
-        return [link.target for link in links if link.type.endswith(type_ending) and link.target in self]
+        links = self.relationships(source, type_ending)
+        return [link.target for link in links if link.target in self]
 
     def relate(self, source: str, type: str, target: str) -> str:
         """The id of this relationship, which is added if it is not there."""

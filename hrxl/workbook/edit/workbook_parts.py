@@ -84,7 +84,11 @@ class WorkbookParts(ZipParts):
 
     def sheet_elements(self) -> list[Element]:
         """The <sheet> of every tab, chart sheets too: names and views count tabs by this list."""
-        return list(self.workbook.iterfind(f"{MAIN}sheets/{MAIN}sheet"))
+        return [
+            each
+            for sheets in self.workbook.iterchildren(MAIN + "sheets")
+            for each in sheets.iter(MAIN + "sheet")
+        ]
 
     def sheet_element(self, name: str) -> Element:
         for element in self.sheet_elements():

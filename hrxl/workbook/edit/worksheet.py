@@ -9,7 +9,7 @@ from copy import deepcopy
 from typing import NamedTuple
 
 from hrxl.errors import Refusal
-from hrxl.tables.addresses import area
+from hrxl.tables.addresses import area, column_index
 from hrxl.tables.grid import Area, Position
 from hrxl.workbook.edit.parts import MAIN, Element, ordered_child, parse, serialise
 from hrxl.workbook.read.sheet_xml import (
@@ -20,7 +20,6 @@ from hrxl.workbook.read.sheet_xml import (
     RawCell,
     attributes_of,
     cells_holding,
-    position_of,
     regular_chunks,
 )
 
@@ -45,6 +44,10 @@ class _RowXml(NamedTuple):
     end: int
     attributes: bytes = b""
     cells: bytes = b""
+
+
+def _cells_by_column(row: bytes) -> dict[int, re.Match[bytes]]:
+    return {column_index(cell[1].decode()): cell for cell in CELL_ELEMENT.finditer(row)}
 
 
 class Worksheet:
@@ -86,7 +89,7 @@ class Worksheet:
         ]
         found = {}
         for row, _, _, tag, content in self._rows(wanted):
-            present = {position_of(cell)[1]: cell for cell in CELL_ELEMENT.finditer(content)}
+            present = _cells_by_column(content)
             attributes = attributes_of(tag)
             row_style = attributes.get("s") if attributes.get("customFormat") in ("1", "true") else None
             for column in wanted[row]:
@@ -104,7 +107,7 @@ class Worksheet:
             by_row[at[0]][at[1]] = cell.to_xml(at)
         pieces, done = [], 0
         for row, start, end, tag, content in self._rows(by_row):
-            line = {position_of(cell)[1]: cell[0] for cell in CELL_ELEMENT.finditer(content)}
+            line = {column: cell[0] for column, cell in _cells_by_column(content).items()}
             if not by_row[row].keys() <= line.keys():
                 tag = ROW_SPANS.sub(b"", tag)
             line |= by_row[row]

@@ -21,6 +21,7 @@ class OpenpyxlBook:
     def grid(self, name: str) -> Grid:
         sheet, rows = self._sheets[name], SheetRows(name, "the workbook")
         for (row, column), cell in sheet._cells.items():
-            rows.put(row - 1, column - 1, Uncomputed() if cell.data_type == "f" else as_cell(cell.value))
+            if (value := cell.value) is not None:
+                rows.put(row - 1, column - 1, Uncomputed() if cell.data_type == "f" else as_cell(value))
         merged = [area(cells.coord) for cells in sheet.merged_cells.ranges]
         return sheet_grid(name, rows.rows, sheet.sheet_state != "visible", merged, {})

@@ -96,6 +96,8 @@ class Native:
         """Its result. Where a block stands for one value, it is applied to each value in turn."""
         kinds = list(zip(arguments, chain(self.kinds, cycle(self.kinds[-self.repeating :])), strict=False))
         body = partial(self.body, context) if self.needs_context else self.body
+        if not any(isinstance(given, Block) for given in arguments):  # as mostly, and then far quicker
+            return caught(lambda: body(*[kind(given) for given, kind in kinds]))
 
         def once(*singles: Scalar | LeftOut) -> Any:
             rest = iter(singles)

@@ -22,6 +22,7 @@ from hrxl.live.dependencies import Edit
 from hrxl.live.known_calls import known_call
 from hrxl.live.rule_changes import changed_rules, rules_that_differ
 from hrxl.tables.grid import Position
+from hrxl.tables.play_sheets import FUNCTIONS_SHEET
 from hrxl.wording import counted
 
 FormulaCell = tuple[SheetFormulas, Position]
@@ -56,6 +57,15 @@ def document_of(model: Uno) -> "Document":
     return OPEN[model]
 
 
+def _can_wait(name: str, formulas: SheetFormulas) -> bool:
+    """Whether a sheet's calls may be left until Calc needs them: examples, or a hidden table's check.
+
+    Between them they read every table, which is most of the add-in's work on opening.
+    """
+    calls = [call.name for formula in formulas.cells.values() for call in formula.calls]
+    return name == FUNCTIONS_SHEET or (calls == ["CHECKTABLE"] and not formulas.sheet.IsVisible)
+
+
 class Document:
     """Follows one spreadsheet's events. It listens to no sheet until the spreadsheet calls a function."""
 
@@ -86,8 +96,10 @@ class Document:
                 self._sheets.stop()
                 return
             self._repair_formulas()
+            can_wait = [sheet for name, sheet in self._sheets.items() if _can_wait(name, sheet)]
             for sheet, at in self._recompute(lambda formula: formula.calls):
-                sheet.compute(at)  # now, so that its table is settled before a conversion writes it
+                if sheet not in can_wait:
+                    sheet.compute(at)  # now, so that its table is settled before a conversion writes it
             # A table with no formula but its check is as it was just read, whatever its listener has heard.
             self._touched -= self._book.grids.keys() - self._book.computed - read_early
 
