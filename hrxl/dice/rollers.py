@@ -82,6 +82,16 @@ class FreshDice(Roller):
         return [lowest + int(chance() * sides) for _ in range(count)]
 
 
+class GeneratedDice(FreshDice):
+    """Dice from a generator that the caller has seeded, for playing something many times over."""
+
+    def __init__(self, generator: random.Random) -> None:
+        self._random = generator.random
+
+    def rolls_details(self) -> bool:
+        return False
+
+
 class LabelledDice(Roller):
     """The same dice for the same label, on every host and in every release. docs/dice.md has the scheme."""
 
@@ -172,6 +182,23 @@ class TypedDice(Roller):
     def _list(numbers: Sequence[int]) -> str:
         last = " ".join(map(str, numbers[-_MOST_LISTED:]))
         return f"… {last}" if len(numbers) > _MOST_LISTED else last
+
+
+class TypedThenRolledDice(TypedDice):
+    """The numbers that fell on the real table, and after them the dice of another source."""
+
+    typed = False
+
+    def __init__(self, numbers: Sequence[int], rest: Roller) -> None:
+        super().__init__(numbers)
+        self._rest = rest
+
+    def faces(self, count: int, faces: range, purpose: str) -> list[int]:
+        fallen = super().faces(min(count, len(self._numbers) - self._used), faces, purpose)
+        return fallen + self._rest.faces(count - len(fallen), faces, purpose)
+
+    def rolls_details(self) -> bool:
+        return True
 
 
 def _for(purpose: str) -> str:

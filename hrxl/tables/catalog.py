@@ -75,6 +75,11 @@ class Column:
         return bool(self.schema.get("x-only-words"))
 
     @property
+    def adopts_namesake(self) -> bool:
+        """Whether a GM's own column of this name, in an older workbook, is taken for it."""
+        return self.is_only_words or bool(self.schema.get("x-adopts-namesake"))
+
+    @property
     def is_kept_as_typed(self) -> bool:
         """Whether its cells must be formatted as text, though its type does not show that."""
         return bool(self.schema.get("x-as-typed"))

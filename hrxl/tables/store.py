@@ -183,7 +183,7 @@ class TableStore:
         return bundled_table(spec) if _is_the_gms_own(table, spec) else table
 
     def namesake_headings(self, grid: Grid, spec: TableSpec) -> dict[Position, str]:
-        """Other names for a GM's own columns that are headed as a newer one is, unless that holds only words.
+        """Other names for a GM's own columns that are headed as a newer one is, unless that adopts them.
 
         Until Settings has Modules, a column "Module" means something else, such as an adventure.
         """
@@ -191,7 +191,7 @@ class TableStore:
             heading_key(column.heading)
             for column in spec.columns
             if column.since > max(spec.since, version.LAST_TO_ADOPT_NAMESAKES) and self.predates(column.since)
-            if not column.is_only_words
+            if not column.adopts_namesake
         }
         if not newer or not self.is_campaign or self.lookup(SETTINGS).has(MODULES):
             return {}

@@ -16,11 +16,20 @@ PARTY = "Party"
 
 
 def _rosters(rules: Rulebook) -> Iterator[LookupTable]:
-    """Party, then the monsters. A GM's own table of either name will do."""
-    for name in (PARTY, MONSTERS):
-        with suppress(Refusal):  # a lost sheet is among the problems, and the name may be in the other
-            yield by_names(rules.table(name))
+    """Party, then the monsters."""
+    yield from _table_called(rules, PARTY)
+    yield from monster_tables(rules)
+
+
+def monster_tables(rules: Rulebook) -> Iterator[LookupTable]:
+    yield from _table_called(rules, MONSTERS)
     yield from map(by_names, rules.tables_headed_as(MONSTERS))
+
+
+def _table_called(rules: Rulebook, name: str) -> Iterator[LookupTable]:
+    """A GM's own table of that name will do."""
+    with suppress(Refusal):  # a lost sheet is among the problems, and a name may be in another
+        yield by_names(rules.table(name))
 
 
 def everyone(rules: Rulebook) -> dict[str, Row]:

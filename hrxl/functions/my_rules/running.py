@@ -65,6 +65,26 @@ class RuleRunner:
             _tell_inputs(start, dice)
         return state.one_deeper(partial(dice.outcome_of, partial(self._to_the_end, start, dice), start))
 
+    def run_once_round(self, rule: OwnRule, given: Given, scope: Scope) -> Value | dict[str, Held]:
+        """The result of a rule that calls itself, or else the inputs with which it is about to roll again."""
+        state: _State = _start(rule, given, scope)
+        while isinstance(state, _Place):
+            state = self._run_on(
+                state.rule, state.step, Scope(scope.dice, state.rule.name, dict(state.names))
+            )
+            if isinstance(state, _Place) and state.rule is rule and state.step == 0:
+                result = self._result_with_no_roll(state, scope.dice)
+                return dict(state.names) if result is None else result
+        return state.result
+
+    def run_with_no_roll(self, rule: OwnRule, given: Given, scope: Scope) -> Value | None:
+        """The result, if those inputs settle it before any die is rolled."""
+        return self._result_with_no_roll(_start(rule, given, scope), scope.dice)
+
+    def _result_with_no_roll(self, start: _Place, dice: DiceSource) -> Value | None:
+        end = self._run_on(start.rule, 0, Scope(dice, start.rule.name, dict(start.names)), has_rolled=True)
+        return end.result if isinstance(end, _Ended) else None
+
     def _to_the_end(self, start: _Place, dice: DiceSource) -> Value:
         def turn(place: _State) -> _State:
             assert isinstance(place, _Place)

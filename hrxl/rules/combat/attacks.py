@@ -1,5 +1,8 @@
 """An attack with a weapon, from the roll to hit to the damage."""
 
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
 from hrxl.dice.expression import Expression, bounds, plus, times
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
@@ -29,6 +32,61 @@ from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.threat_range import threat_range
 from hrxl.wording import number, sentences, signed
 
+Verdict = Literal["miss", "fumble", "hit", "critical hit"]
+
+
+class FaceRead(NamedTuple):
+    """What one face of the attack die means."""
+
+    hits: bool
+    threatens: bool
+    fumbles: bool
+
+
+def read_attack_traits(rules: Rulebook, typed: Traits, more_words: Sequence[str] = ()) -> Critical:
+    """Reads every trait that an attack takes, and gives the crit rule that goes with them."""
+    words = ("snipe", *ADVANTAGE_WORDS, *WEAPON_WORDS, *more_words)
+    return Critical.read(rules, typed, words, ("ac", "bonus", "thac0", "smash", "save"))
+
+
+class Attack:
+    """An attack that is ready to be rolled, as often as wanted. ATTACK, a fight and a forecast all use it."""
+
+    def __init__(self, rules: Rulebook, critical: Critical, needs: int, usual: Expression) -> None:
+        chosen = critical.traits
+        if "snipe" in chosen:
+            needs -= rules.setting("Snipe: to hit")
+        if score := chosen.number("smash", least=1):
+            needs -= rules.setting("Smash: to hit")
+            usual = plus(usual, smash(rules, score))
+        self.rules, self.critical, self.needs, self.usual = rules, critical, needs, usual
+        self._die, self._hits = rules.setting("Attack die"), hit_test(rules, needs)
+        self._natural_1, self._natural_20 = natural_ends(rules)
+        self._threats = threat_range(critical.variant, self._die)
+        self.roll = attack_roll(rules, chosen)
+
+    def read_face(self, face: int) -> FaceRead:
+        return FaceRead(self._hits(face), self._threats.holds(face), face == self._natural_1)
+
+    def verdict(self, dice: DiceSource, face: FaceRead) -> Verdict:
+        """Judges the roll to hit, and confirms a threat if the rule asks for that."""
+        if not face.hits:
+            return "fumble" if face.fumbles else "miss"
+        is_crit = face.threatens and self.critical.is_allowed(barely=self.needs >= self._natural_20)
+        if is_crit and self.critical.variant["Confirm"]:
+            is_crit = dice.read(self._die, "confirm", self._hits)
+        return "critical hit" if is_crit else "hit"
+
+    def damage(self, dice: DiceSource, is_crit: bool) -> int:
+        total = applied(self.rules, self.critical.formula(dice), self.usual) if is_crit else self.usual
+        if "snipe" in self.critical.traits:
+            total = times(self.rules.setting("Snipe: damage times"), total)
+        return deal(self.rules, dice, total)
+
+    def crit_effect(self, dice: DiceSource) -> str:
+        """Rolls what a critical hit does besides damage, if anything."""
+        return self.critical.effect(dice) if self.critical.has_effect() and dice.rolls_details() else ""
+
 
 @cell_function(
     Parameter(
@@ -51,40 +109,18 @@ def attack(rules: Rulebook, dice: DiceSource, needs: int | None, usual: Expressi
     Real dice go in this order: the d20 (two with adv or dis), a confirming d20 if the rule has one, then
     as for CRIT. EXPLAIN also tells the fumble or the crit's effect, whose dice may be left out.
     """
-    critical = Critical.read(
-        rules, typed, ("snipe", *ADVANTAGE_WORDS, *WEAPON_WORDS), ("ac", "bonus", "thac0", "smash", "save")
-    )
+    critical = read_attack_traits(rules, typed)
     critical.note_ignored_traits(dice)
-    chosen, variant = critical.traits, critical.variant
-    needs = _needs(needs, chosen)
-    if "snipe" in chosen:
-        needs -= rules.setting("Snipe: to hit")
-    if score := chosen.number("smash", least=1):
-        needs -= rules.setting("Smash: to hit")
-        usual = plus(usual, smash(rules, score))
-
-    attack_die, hits = rules.setting("Attack die"), hit_test(rules, needs)
-    (natural_1, natural_20), threats = natural_ends(rules), threat_range(variant, attack_die)
-    hit, threat, fumbled = dice.read(
-        attack_roll(rules, chosen),
-        "attack",
-        lambda face: (hits(face), threats.holds(face), face == natural_1),
-    )
-    if not hit:
-        dice.note("fumble" if fumbled else "miss")
-        if fumbled and dice.rolls_details():
-            dice.note(resolve_fumble(rules, dice, chosen))
+    ready = Attack(rules, critical, _needs(needs, critical.traits), usual)
+    verdict = ready.verdict(dice, dice.read(ready.roll, "attack", ready.read_face))
+    dice.note(verdict)
+    if verdict in ("miss", "fumble"):
+        if verdict == "fumble" and dice.rolls_details():
+            dice.note(resolve_fumble(rules, dice, critical.traits))
         return 0
-    is_crit = threat and critical.is_allowed(barely=needs >= natural_20)
-    if is_crit and variant["Confirm"]:
-        is_crit = dice.read(attack_die, "confirm", hits)
-    dice.note("critical hit" if is_crit else "hit")
-    total = applied(rules, critical.formula(dice), usual) if is_crit else usual
-    if "snipe" in chosen:
-        total = times(rules.setting("Snipe: damage times"), total)
-    dealt = deal(rules, dice, total)
-    if is_crit and critical.has_effect() and dice.rolls_details():
-        dice.note(critical.effect(dice))
+    dealt = ready.damage(dice, is_crit=verdict == "critical hit")
+    if verdict == "critical hit" and (effect := ready.crit_effect(dice)):
+        dice.note(effect)
     return dealt
 
 

@@ -1,5 +1,7 @@
 """Attacks on one part of a target."""
 
+from typing import NamedTuple
+
 from hrxl.dice.expression import die
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
@@ -17,6 +19,29 @@ from hrxl.tables.cells import is_blank, text_of, whole_number_of
 from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import sentences, share_of
 
+CALLED_SHOTS = "Called shots"
+
+
+class Aim(NamedTuple):
+    """What it costs to aim at a part, and the percent chance that a near miss is a normal hit."""
+
+    penalty: int
+    normal_hit: int
+
+    @classmethod
+    def at(cls, rules: Rulebook, name: str, is_sneak_attack: bool) -> "Aim":
+        if (own_penalty := whole_number_of(name)) is not None:
+            return cls(abs(own_penalty), rules.setting("Called shot: normal hit %"))
+        part = rules[CALLED_SHOTS].find(name)
+        penalty = -part["Penalty"]
+        if is_sneak_attack and part["Organ"]:
+            penalty = round_half_up(penalty * rules.setting("Sneak: share of penalty"))
+        return cls(penalty, part["Normal hit %"])
+
+    def hits_elsewhere(self, dice: DiceSource) -> bool:
+        """Rolls for a shot that only the penalty made miss."""
+        return dice.read(die(100), "normal hit", lambda face: face <= self.normal_hit)
+
 
 @cell_function(
     text("part", "A part from the table Called shots, or a penalty of your own."),
@@ -32,22 +57,14 @@ def called_shot(rules: Rulebook, dice: DiceSource, name: str, needs: int, typed:
     Real dice: the d20 (two with adv or dis), then a d100 if only the penalty made it miss.
     """
     chosen = typed.among(("sneak", *ADVANTAGE_WORDS))
-    if (own_penalty := whole_number_of(name)) is not None:
-        penalty, normal_hit = abs(own_penalty), rules.setting("Called shot: normal hit %")
-    else:
-        part = rules["Called shots"].find(name)
-        penalty, normal_hit = -part["Penalty"], part["Normal hit %"]
-        if "sneak" in chosen and part["Organ"]:
-            penalty = round_half_up(penalty * rules.setting("Sneak: share of penalty"))
-    on_the_part, anywhere = hit_test(rules, needs + penalty), hit_test(rules, needs)
+    aim = Aim.at(rules, name, "sneak" in chosen)
+    on_the_part, anywhere = hit_test(rules, needs + aim.penalty), hit_test(rules, needs)
     hit, near = dice.read(
         attack_roll(rules, chosen), "attack", lambda face: (on_the_part(face), anywhere(face))
     )
     if hit:
         return "Hit"
-    if near and dice.read(die(100), "normal hit", lambda face: face <= normal_hit):
-        return "Normal hit"
-    return "Miss"
+    return "Normal hit" if near and aim.hits_elsewhere(dice) else "Miss"
 
 
 @cell_function(

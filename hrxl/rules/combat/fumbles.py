@@ -56,9 +56,14 @@ def fumble(rules: Rulebook, dice: DiceSource, typed: Traits) -> str:
     return resolve_fumble(rules.with_variant(FUMBLE_RULES, weapon.values.get("rules")), dice, weapon)
 
 
+def can_fumble(rules: Rulebook, weapon: GivenTraits) -> bool:
+    variant = rules.variant(FUMBLE_RULES)
+    return variant["Method"] != "none" and not ("focus" in weapon and variant["Focus is immune"])
+
+
 def resolve_fumble(rules: Rulebook, dice: DiceSource, weapon: GivenTraits) -> str:
     variant = rules.variant(FUMBLE_RULES)
-    if variant["Method"] == "none" or ("focus" in weapon and variant["Focus is immune"]):
+    if not can_fumble(rules, weapon):
         return "No fumble"
     note_ignored(dice, weapon, variant, {"focus": "Focus is immune", "natural": "Natural weapons"})
     if "natural" in weapon and variant["Natural weapons"]:

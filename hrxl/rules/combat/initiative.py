@@ -45,8 +45,6 @@ def turn_order(rules: Rulebook, dice: DiceSource, combatants: Rows) -> list[str]
 
     Real dice: one for each combatant, in the order listed. Those who still tie keep that order.
     """
-    variant = rules.variant(INITIATIVE_RULES)
-    lowest_first = _lowest_acts_first(variant, rules)
     order = []
     for name, *rest in ([*row, None, None, None, None][:5] for row in combatants if not is_blank(row[0])):
         columns = zip(("modifier", "DEX", "weapon speed", "initiative"), rest, strict=True)
@@ -55,12 +53,18 @@ def turn_order(rules: Rulebook, dice: DiceSource, combatants: Rows) -> list[str]
         )
         rolled = initiative(rules, dice, modifier or 0) if known is None else known
         dice.note(f"{text_of(name)} has {rolled}")
-        ahead_by = {"modifier": -(modifier or 0), "dex": -(dex or 0), "speed": speed or 0}
-        ties = [ahead_by[key(tie)] for tie in variant["Ties"] or ()]
-        order.append(([rolled if lowest_first else -rolled, *ties], text_of(name)))
+        order.append((place_in_order(rules, rolled, modifier or 0, dex or 0, speed or 0), text_of(name)))
     if not order:
         raise Refusal("Nobody is in this fight; give rows that start with a name")
     return [name for _, name in sorted(order, key=lambda each: each[0])]
+
+
+def place_in_order(rules: Rulebook, rolled: int, modifier: int, dex: int, speed: int) -> tuple[int, ...]:
+    """Gives what to sort by, so that whoever acts first comes first."""
+    variant = rules.variant(INITIATIVE_RULES)
+    ahead_by = {"modifier": -modifier, "dex": -dex, "speed": speed}
+    ties = (ahead_by[key(tie)] for tie in variant["Ties"] or ())
+    return (rolled if _lowest_acts_first(variant, rules) else -rolled, *ties)
 
 
 def _lowest_acts_first(variant: Row | VisibleRow, settings: Rulebook | Handout) -> bool:

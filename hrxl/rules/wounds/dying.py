@@ -1,5 +1,6 @@
 """What becomes of a character at 0 hit points or below."""
 
+from functools import partial
 from typing import NamedTuple
 
 from hrxl.dice.source import DiceSource
@@ -16,10 +17,18 @@ from hrxl.wording import counted, number, sentences
 HP = whole("hp", "Hit points now.")
 
 
-class _Fallen(NamedTuple):
+class Fallen(NamedTuple):
     hp: int
     rounds_gone: int = 0
     is_stable: bool = False
+
+
+def cling_to_life(rules: Rulebook, dice: DiceSource, con: int, now: Fallen) -> Fallen:
+    """Rolls one round for a character who is below 0."""
+    needs = con - now.rounds_gone * rules.setting("Dying: harder each round by")
+    if dice.read(rules.setting("Dying: die"), "constitution", lambda face: face <= needs):
+        return Fallen(now.hp, now.rounds_gone, is_stable=True)
+    return Fallen(now.hp - rules.setting("Dying: hit points a failure"), now.rounds_gone + 1)
 
 
 @cell_function(
@@ -37,14 +46,8 @@ def dying(rules: Rulebook, dice: DiceSource, hp: int, con: int) -> str:
     if hp == 0 and dead_at < 0:
         turns = max(dice.total(die, "waking") - con, rules.setting("Dying: least turns to wake"))
         return f"Wakes in {counted(turns, 'turn')}"
-
-    def one_round(now: _Fallen) -> _Fallen:
-        needs = con - now.rounds_gone * rules.setting("Dying: harder each round by")
-        if dice.read(die, "constitution", lambda face: face <= needs):
-            return _Fallen(now.hp, now.rounds_gone, is_stable=True)
-        return _Fallen(now.hp - rules.setting("Dying: hit points a failure"), now.rounds_gone + 1)
-
-    end = dice.repeat(_Fallen(hp), one_round, until=lambda now: now.is_stable or now.hp <= dead_at)
+    one_round = partial(cling_to_life, rules, dice, con)
+    end = dice.repeat(Fallen(hp), one_round, until=lambda now: now.is_stable or now.hp <= dead_at)
     if not end.is_stable:
         return "Dead"
     wait = counted(dice.total(die, "waking"), "turn") if dice.rolls_details() else f"{spell(die)} turns"

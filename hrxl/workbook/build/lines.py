@@ -147,7 +147,7 @@ class HiddenAnswer:
     first_column: int
 
     def letter(self, column: str) -> str:
-        return get_column_letter(self.first_column + self.columns.index(column))
+        return str(get_column_letter(self.first_column + self.columns.index(column)))
 
     def cell(self, column: str, row: int = 0) -> str:
         """`row` counts from the answer's first."""

@@ -1,0 +1,150 @@
+"""Asking for a forecast, under the rules in force or each variant of a topic, and saying what it assumes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from hrxl.errors import Refusal
+from hrxl.names import hint, key, quoted
+from hrxl.rules.combat.crits import CRIT_RULES
+from hrxl.rules.combat.fumbles import FUMBLE_RULES
+from hrxl.rules.combat.initiative import INITIATIVE_RULES
+from hrxl.rules.fights.figures import Figures
+from hrxl.rules.fights.forecast import MOST_ROUNDS, Estimate, Odds, Simulation
+from hrxl.rules.fights.harm import harm_in
+from hrxl.rules.fights.roster import HP_NOW, RosterRow
+from hrxl.tables.rulebook import Rulebook
+from hrxl.wording import counted, percent, series
+
+USUAL_FIGHTS, FEWEST_FIGHTS, MOST_FIGHTS = 2_000, 10, 1_000_000
+TOPICS = (CRIT_RULES, FUMBLE_RULES, INITIATIVE_RULES)
+#: The figures, by their names in JSON and pandas.
+FIGURES = {
+    "party_wins": "Party wins",
+    "character_drops": "A character drops",
+    "character_dies": "A character dies",
+    "rounds": "Rounds",
+}
+AS_IN_FORCE = "as in force"
+
+_OTHER_NAMES = {"Critical hits": CRIT_RULES, "Criticals": CRIT_RULES}
+_TELLINGS = 50  # of progress
+
+
+@dataclass(frozen=True)
+class Forecast:
+    foes: str
+    fights: int
+    seed: str
+    topic: str | None
+    in_force: str
+    by_variant: dict[str, Odds]
+    assumes: list[str]
+    leaves_out: list[str]
+
+    @property
+    def title(self) -> str:
+        under = f"each of {self.topic}" if self.topic else "the rules in force"
+        return f"The party against {self.foes}: {counted(self.fights, 'fight')} under {under}."
+
+    def figures(self, variant: str) -> dict[str, Any]:
+        """A variant's figures, each followed by its error."""
+        odds, figures = self.by_variant[variant], {}
+        for name in FIGURES:
+            figures[name], figures[f"{name}_error"] = getattr(odds, name)
+        return figures | {"undecided": odds.undecided}
+
+
+def in_words(name: str, estimate: Estimate) -> str:
+    """One of the `FIGURES`, with its error."""
+    if name == "rounds":
+        return f"{estimate.value:.2f} ± {estimate.error:.2f}"
+    return f"{estimate.value:.1%} ± {percent(estimate.error)}"
+
+
+def forecast(
+    rules: Rulebook,
+    party: Sequence[RosterRow],
+    foes: Sequence[RosterRow],
+    compare: str | None = None,
+    fights: int = USUAL_FIGHTS,
+    show_progress: Callable[[str], None] = lambda words: None,
+) -> Forecast:
+    """Plays the fight many times. The campaign's Seed decides the dice, and every variant starts from it."""
+    if not FEWEST_FIGHTS <= fights <= MOST_FIGHTS:
+        raise Refusal(f"A forecast plays {FEWEST_FIGHTS} to {MOST_FIGHTS:,} fights; give a number between")
+    named = ", ".join(row.foes for row in foes if row.foes)
+    if not named:
+        raise Refusal('There are no foes; name some, such as "4 Goblin, Ogre", or type them on Encounter')
+    topic, seed = _topic_called(compare) if compare else None, rules.setting("Seed") or ""
+    in_force = rules.variant(topic).text("Name") if topic else AS_IN_FORCE
+    variants = (
+        {name: rules.with_variant(topic, name) for name in rules[topic].names()}
+        if topic
+        else {in_force: rules}
+    )
+    played, total = count(1), fights * len(variants)
+
+    def on_fight() -> None:
+        if (number := next(played)) % max(1, total // _TELLINGS) == 0:
+            show_progress(f"Fight {number:,} of {total:,}")
+
+    by_variant, seen, failed = {}, dict[str, Figures](), []
+    for name in sorted(variants, key=lambda name: name != in_force):
+        simulation = Simulation(variants[name], party, foes, f"forecast {seed}")
+        try:
+            by_variant[name] = simulation.odds(fights, on_fight)
+        except Refusal as refusal:
+            if name == in_force:
+                raise
+            failed.append(f"The variant {name}: {refusal.reason}.")
+        seen |= simulation.seen
+    if not any(name not in rules["Party"].names() for name in seen):
+        raise Refusal(f"{quoted(named)} came to no foes; name a monster, or a table whose results name some")
+    assumes, leaves_out = _assumptions(rules, by_variant), [*_omissions(seen), *failed]
+    return Forecast(named, fights, seed, topic, in_force, by_variant, assumes, leaves_out)
+
+
+def _topic_called(typed: str) -> str:
+    """Crit, crits, CRIT and Crit rules are all one."""
+    names = _OTHER_NAMES | {name: topic for topic in TOPICS for name in (topic, topic.split()[0])}
+    if topic := next((topic for name, topic in names.items() if key(name) == key(typed)), None):
+        return topic
+    raise Refusal(f"A forecast has no topic {quoted(typed)} to compare; {hint(typed, TOPICS)}")
+
+
+def _assumptions(rules: Rulebook, by_variant: dict[str, Odds]) -> list[str]:
+    dying = "Nobody attacks or helps the fallen, even once the party has lost."
+    if harm_in(rules).rolls_for_the_dying:
+        dying += " The dying roll until they are stable, awake or dead."
+    assumes = [
+        "Everyone makes their usual attacks each round, and can reach any enemy, until one side is down.",
+        "The party all attack the foe with the fewest hit points. Each foe's attack picks a character at random.",
+        f"Characters start with their {HP_NOW}, or else unhurt. Foes' dice for numbers and hit points are rolled anew.",
+        "Initiative is rolled once a fight, and a coin settles any tie that the rules leave.",
+        dying,
+    ]
+    if undecided := max(odds.undecided for odds in by_variant.values()):
+        assumes.append(
+            f"A fight that lasts {MOST_ROUNDS} rounds is stopped and not won, as {undecided:,} were."
+        )
+    return assumes
+
+
+def _omissions(seen: dict[str, Figures]) -> list[str]:
+    omissions = [
+        "Spells, healing, morale, surprise, range, cover, conditions and fleeing.",
+        "What a crit's or a fumble's words say, such as a dropped weapon. Acting last and lost attacks do count.",
+    ]
+    traits = [
+        f"{trait} ({name})"
+        for name, each in seen.items()
+        for trait, known in each.traits.items()
+        if not known
+    ]
+    if traits:
+        omissions.append(f"Traits that attacks do not know: {series(traits)}.")
+    if harmless := [name for name, each in seen.items() if not each.routines]:
+        omissions.append(f"The attacks of {series(harmless)}, as Monsters gives no Damage.")
+    return omissions

@@ -1,0 +1,87 @@
+"""Who is meant by what is typed as Who or as Target."""
+
+import re
+from collections.abc import Sequence
+
+from hrxl.errors import Refusal
+from hrxl.names import hint, key, keyboard_form, listing, match_key, quoted
+from hrxl.rules.fights.combatant import Combatant
+from hrxl.rules.fights.foes import MOST_FOES, singulars
+from hrxl.rules.fights.roster import Place
+from hrxl.tables.results import split_outside
+
+HALF = "half"
+
+_RUN = re.compile(r"(?:(?P<kind>.+?) )?(?P<first>\d{1,3})(?: ?- ?(?P<last>\d{1,3}))?")
+_HALVED = re.compile(rf"(?P<target>.+?) ?(?:\({HALF}\)| {HALF})", re.IGNORECASE)
+_ALL = re.compile(r"(?:all |every )(?:the )?(?P<kind>.+)|(?:the )?(?P<side>foes|party)", re.IGNORECASE)
+
+
+def one_named(places: Sequence[Place], typed: str) -> Combatant:
+    """A first name will do, and so will a kind of which there is only one."""
+    place = _place_named(places, typed)
+    if place.combatant:
+        return place.combatant
+    raise place.problem or Refusal(f"{place.name} is absent; clear that condition first")
+
+
+def targets_in(places: Sequence[Place], typed: str) -> dict[Combatant, bool]:
+    """Each target of "Goblin 1-3, Ogre (half)" or "all goblins", and whether it takes half damage."""
+    if _with_name(places, typed):
+        return {one_named(places, typed): False}
+    targets: dict[Combatant, bool] = {}
+    kind = ""
+    for item in filter(
+        None, map(str.strip, split_outside(keyboard_form(typed).replace(" and ", ","), ",;&"))
+    ):
+        halved = _HALVED.fullmatch(item)
+        name = halved["target"] if halved else item
+        if found := _ALL.fullmatch(name):
+            meant = _all_of(places, found["kind"] or found["side"])
+        elif (run := _RUN.fullmatch(name)) and (kind := run["kind"] or kind):
+            first, last = sorted((int(run["first"]), int(run["last"] or run["first"])))
+            meant = [_numbered(places, kind, number) for number in range(first, last + 1)[:MOST_FOES]]
+        else:
+            meant = [one_named(places, name)]
+        targets |= dict.fromkeys(meant, bool(halved))
+    return targets
+
+
+def _with_name(places: Sequence[Place], typed: str) -> Place | None:
+    return next((place for place in places if place.name and match_key(place.name) == match_key(typed)), None)
+
+
+def _place_named(places: Sequence[Place], typed: str) -> Place:
+    if place := _with_name(places, typed):
+        return place
+    named = [place for place in places if place.name]
+    alike = [place for place in named if match_key(place.name.split()[0]) == match_key(typed)]
+    alike = alike or [place for place in named if _is_of_kind(place.combatant, typed)]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        raise Refusal(f"{quoted(typed)} could be {listing(place.name for place in alike)}; say which")
+    raise Refusal(f"Nobody here is called {quoted(typed)}; {hint(typed, [place.name for place in named])}")
+
+
+def _numbered(places: Sequence[Place], kind: str, number: int) -> Combatant:
+    names = [f"{each} {number}" for each in (kind, *singulars(kind))]
+    return one_named(places, next((name for name in names if _with_name(places, name)), names[0]))
+
+
+def _all_of(places: Sequence[Place], kind: str) -> list[Combatant]:
+    everyone = [place.combatant for place in places if place.combatant]
+    if key(kind) in (key("foes"), key("party")):
+        meant = [each for each in everyone if each.is_foe == (key(kind) == key("foes"))]
+    else:
+        meant = [each for each in everyone if _is_of_kind(each, kind)]
+    if not meant:
+        kinds = [each.figures.name for each in everyone if each.is_foe]
+        raise Refusal(f"There are no {quoted(kind)} here; {hint(kind, ['foes', 'party', *kinds])}")
+    return [each for each in meant if not each.is_beyond_harm] or meant
+
+
+def _is_of_kind(combatant: Combatant | None, kind: str) -> bool:
+    return combatant is not None and match_key(combatant.figures.name) in map(
+        match_key, (kind, *singulars(kind))
+    )
