@@ -1,14 +1,6 @@
 """Compare: one rule under each of its variants, with exact odds and two charts."""
 
-from typing import Any
-
 from openpyxl import Workbook
-from openpyxl.chart import BarChart, Reference
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText
-from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
-from openpyxl.drawing.text import CharacterProperties, Font, Paragraph, ParagraphProperties
 from openpyxl.formatting.rule import ColorScaleRule
 from openpyxl.utils import get_column_letter
 
@@ -16,6 +8,7 @@ from hrxl.errors import MARK
 from hrxl.registry import FUNCTIONS
 from hrxl.rules.sheet_inputs import declared_inputs
 from hrxl.workbook.build import style
+from hrxl.workbook.build.charts import PERCENT, add_bar_chart
 from hrxl.workbook.build.formulas import call, filled_part, first_of, given, refused, row_names, text
 from hrxl.workbook.build.lines import Field, Lines
 from hrxl.workbook.build.page import Entry, Page
@@ -156,50 +149,21 @@ def _chart_data(page: Page) -> None:
 
 
 def _charts(page: Page) -> None:
-    sheet, data = page.sheet, _CHART_DATA.first_column
-    chances = _bars(f"Chance of each result (the first {_CHARTED})", "0%", columns=(2, 8))
-    chances.add_data(
-        Reference(sheet, data + 1, _MEAN_ROW, data + 2, _MEAN_ROW + _CHARTED), titles_from_data=True
+    add_bar_chart(
+        page,
+        f"C2:H{_OTHER_ROW}",
+        f"Chance of each result (the first {_CHARTED})",
+        values=f"{_CHART_DATA.cell('one', 0)}:{_CHART_DATA.cell('other', _CHARTED)}",
+        labels=_CHART_DATA.span("result"),
+        number_format=PERCENT,
+        has_legend=True,
     )
-    chances.set_categories(Reference(sheet, data, _MEAN_ROW + 1, data, _MEAN_ROW + _CHARTED))
-    chances.legend.position = "r"
-    chances.legend.txPr = _small_text()
-    means = _bars("Mean", "General", columns=(8, 11))
-    means.type, means.legend = "bar", None
-    means.x_axis.scaling.orientation = "maxMin"
-    means.x_axis.tickLblSkip = 1
-    means.add_data(Reference(sheet, 2, _MEAN_ROW, 1 + _VARIANTS, _MEAN_ROW), from_rows=True)
-    means.set_categories(Reference(sheet, 2, _NAMES_ROW, 1 + _VARIANTS, _NAMES_ROW))
-    for series, colour in zip(
-        [*chances.series, *means.series], (style.BLUE, "E08A2E", style.NAVY), strict=True
-    ):
-        series.graphicalProperties.solidFill = colour
-        series.invertIfNegative = False
-    sheet.add_chart(chances)
-    sheet.add_chart(means)
-
-
-def _bars(title: str, number_format: str, columns: tuple[int, int]) -> Any:
-    chart = BarChart(gapWidth=40)
-    chart.title = title
-    chart.title.overlay = False
-    chart.title.tx.rich.p[0].r[0].rPr = _letters(bold=True)
-    chart.visible_cells_only = False  # its figures are in hidden columns
-    chart.roundedCorners = False
-    chart.graphical_properties = GraphicalProperties(ln=LineProperties(noFill=True))
-    chart.y_axis.number_format = number_format
-    chart.y_axis.scaling.min = 0 if number_format == "0%" else None
-    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=style.RULE))
-    for axis in (chart.x_axis, chart.y_axis):
-        axis.delete, axis.txPr = False, _small_text()
-    corners = AnchorMarker(columns[0], 90_000, 1, 20_000), AnchorMarker(columns[1], 0, _OTHER_ROW, 0)
-    chart.anchor = TwoCellAnchor("twoCell", *corners)
-    return chart
-
-
-def _letters(bold: bool = False) -> Any:
-    return CharacterProperties(sz=900 if bold else 800, b=bold, solidFill=style.INK, latin=Font(style.FONT))
-
-
-def _small_text() -> Any:
-    return RichText(p=[Paragraph(ParagraphProperties(defRPr=_letters()), endParaRPr=_letters())])
+    add_bar_chart(
+        page,
+        f"I2:{_LAST}{_OTHER_ROW}",
+        "Mean",
+        values=f"B{_MEAN_ROW}:{_LAST}{_MEAN_ROW}",
+        labels=_VARIANT_NAMES,
+        horizontal=True,
+        colours=[style.NAVY],
+    )
