@@ -8,7 +8,9 @@ from typing import Any
 from hrxl import campaign
 from hrxl.errors import Problem, Refusal
 from hrxl.functions.calls import Value
+from hrxl.live.encounter_sheet import sides_to_forecast
 from hrxl.registry import FUNCTIONS
+from hrxl.rules.fights.forecast_report import USUAL_FIGHTS, forecast
 from hrxl.tables import table
 from hrxl.tables.cells import text_of
 
@@ -64,6 +66,22 @@ class Campaign:
         rows: Any = self._campaign.call("ODDS", *(("ROLLRULE", what) if inputs else (what,)), *arguments)
         results = pandas.Index([result for result, _ in rows], name="Result")
         return pandas.Series([chance for _, chance in rows], results, dtype=float, name="Chance")
+
+    def forecast(
+        self, foes: str | None = None, compare: str | None = None, fights: int = USUAL_FIGHTS
+    ) -> Any:
+        """How a fight tends to go, as a pandas DataFrame with a row for each variant that is compared.
+
+        With no `foes`, they are those on Encounter. Its `attrs` say what it assumes and leaves out.
+        """
+        import pandas
+
+        rules = self._campaign.rulebook
+        found = forecast(rules, *sides_to_forecast(rules.book, foes), compare, fights)
+        variants = pandas.Index(list(found.by_variant), name=found.topic or "Rules")
+        frame = pandas.DataFrame(map(found.figures, variants), variants)
+        frame.attrs = {"in_force": found.in_force, "assumes": found.assumes, "leaves_out": found.leaves_out}
+        return frame
 
     def problems(self) -> list[Problem]:
         """Every problem in the tables, each with its sheet, cell and message."""

@@ -24,6 +24,7 @@ COMMANDS = {
     "Play": {
         "roll": "Roll dice, a table or a rule.",
         "odds": "Chart exact odds, or compare a rule's variants.",
+        "forecast": "Play a fight many times, to see how it is likely to go.",
         "eval": "Compute spreadsheet formulas.",
         "handout": "Make a booklet, GM screen, tracker or cards.",
     },

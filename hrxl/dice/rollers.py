@@ -75,7 +75,7 @@ class FreshDice(Roller):
     """New dice every time."""
 
     # A generator of its own, so that a program which seeds `random` does not load the dice.
-    _random = random.Random().random
+    _random: Callable[[], float] = random.Random().random
 
     def faces(self, count: int, faces: range, purpose: str) -> list[int]:
         chance, lowest, sides = self._random, faces.start, len(faces)

@@ -19,6 +19,9 @@ class OpenWorkbook(Book, Protocol):
     def formulas(self, sheet: str) -> Mapping[Position, str]:
         """The formulas that call hrxl, as the host spells them."""
 
+    def has_formula(self, sheet: str, at: Position) -> bool:
+        """Whether a cell has any formula, hrxl's or not."""
+
     def shown(self, sheet: str, at: Position) -> Cell:
         """A cell's value."""
 
@@ -48,6 +51,7 @@ class Context:
     host_commands: Mapping[str, Callable[..., list[Step]]] = field(default_factory=dict)
     separator: str = ","  # between a formula's arguments, both as read and as written
     for_gm_switch: str = "the command hrxl handout --gm"  # how to ask for a handout that keeps secrets
+    show_progress: Callable[[str], None] = lambda words: None  # the host takes it away afterwards
     can_add_sheets: Callable[[], bool] = lambda: True  # Lite leaves the refusal to Excel
     #: The first cell of the array that holds a cell, for a host that lists its formula in every one of them.
     array_start: Callable[[str, Position], Position] = lambda sheet, at: at

@@ -7,12 +7,13 @@ from hrxl.errors import Refusal
 from hrxl.live.game_rows import Entries, rows_for_game
 from hrxl.live.game_tabs import TabChanges
 from hrxl.live.game_view import steps_within_sheets
+from hrxl.live.starting_monsters import swap_starting_monsters
 from hrxl.live.steps import Step, say
 from hrxl.live.upgrade_plan import format_of
 from hrxl.names import choose, listing, matching
 from hrxl.tables import catalog, version
 from hrxl.tables.catalog import FROM_PRESET, MODULES, PRESETS, SETTINGS
-from hrxl.tables.cells import Cell
+from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.games import Game, bundled_games, game_called, games_in
 from hrxl.tables.grid import Book, Grid, address
 from hrxl.tables.rulebook import Rulebook
@@ -54,6 +55,7 @@ def choose_game(
             _type_setting(before, entries, setting, FROM_PRESET)
     modules = _modules_after(before, Rulebook(_EditedBook(book, entries)), add, remove)
     _type_setting(before, entries, MODULES, modules)
+    swap_starting_monsters(before, Rulebook(_EditedBook(book, entries)), entries)
     after = Rulebook(_EditedBook(book, entries))
     sheets = TabChanges(before, after)
     return [
@@ -94,7 +96,7 @@ def _fixed_by_an_older_format(rules: Rulebook) -> Iterator[str]:
 def _typing(entries: Entries) -> Iterator[Step]:
     for sheet, cells in entries.items():
         for at, cell in cells.items():
-            yield Step("text" if isinstance(cell, str) else "formula", sheet, address(*at), str(cell))
+            yield Step("text" if isinstance(cell, str) else "formula", sheet, address(*at), text_of(cell))
 
 
 def _modules_after(before: Rulebook, with_game: Rulebook, add: Sequence[str], remove: Sequence[str]) -> str:

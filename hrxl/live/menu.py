@@ -7,7 +7,7 @@ from hrxl.formula.host import Host
 from hrxl.live import commands
 from hrxl.live.declare import DECLARED, Command
 
-GROUPS = ("Rolls", "Tables", "Handouts", "Workbook")
+GROUPS = ("Rolls", "Fights", "Tables", "Handouts", "Workbook")
 
 for _found in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
     importlib.import_module(_found.name)

@@ -38,6 +38,9 @@ class Session:
         """The formulas that call hrxl."""
         return self._sheets.formulas(sheet)
 
+    def has_formula(self, sheet: str, at: Position) -> bool:
+        return self._sheets.has_formula(sheet, at)
+
     def shown(self, sheet: str, at: Position) -> Cell:
         return self._sheets.shown(sheet, at)
 

@@ -80,6 +80,9 @@ class SheetCache:
             }
         return self._formulas[sheet]
 
+    def has_formula(self, sheet: str, at: Position) -> bool:
+        return at in self._workbook.formulas(sheet)
+
     def is_for_play(self, sheet: str) -> bool:
         """Whether it is a campaign's play sheet. In any other workbook, Encounter or Log may be a table."""
         try:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 BLANK_TABLE = "Blank table"
+ENCOUNTER, PAST_FIGHTS, FIGHT_FORECAST = "Encounter", "Past fights", "Fight forecast"
 #: How Roll again knows a strip of Play, in every format.
 ROLL_NUMBER_CAPTION, REAL_DICE_CAPTION = "Roll no.", "Real dice"
 
@@ -21,7 +22,9 @@ class PlaySheet(NamedTuple):
 PLAY_SHEETS = {
     "Start": PlaySheet(since=1, changed=3, holds_play=False),
     "Play": PlaySheet(since=1, changed=3),
-    "Encounter": PlaySheet(since=2, changed=3),
+    ENCOUNTER: PlaySheet(since=2, changed=3),
+    PAST_FIGHTS: PlaySheet(since=3, changed=3),
+    FIGHT_FORECAST: PlaySheet(since=3, changed=3, holds_play=False),
     "Log": PlaySheet(since=2, changed=3),
     "Castings": PlaySheet(since=2, changed=3),
     "Battle": PlaySheet(since=2, changed=2, module="Mass combat"),

@@ -65,7 +65,7 @@ class RuleRunner:
             _tell_inputs(start, dice)
         return state.one_deeper(partial(dice.outcome_of, partial(self._to_the_end, start, dice), start))
 
-    def run_once_round(self, rule: OwnRule, given: Given, scope: Scope) -> Value | dict[str, Held]:
+    def run_once_round(self, rule: OwnRule, given: Given, scope: Scope) -> Value | dict[str, Value]:
         """The result of a rule that calls itself, or else the inputs with which it is about to roll again."""
         state: _State = _start(rule, given, scope)
         while isinstance(state, _Place):
@@ -74,7 +74,8 @@ class RuleRunner:
             )
             if isinstance(state, _Place) and state.rule is rule and state.step == 0:
                 result = self._result_with_no_roll(state, scope.dice)
-                return dict(state.names) if result is None else result
+                inputs = {name: held for name, held in state.names if isinstance(held, int | float | str)}
+                return inputs if result is None else result
         return state.result
 
     def run_with_no_roll(self, rule: OwnRule, given: Given, scope: Scope) -> Value | None:

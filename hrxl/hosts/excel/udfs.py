@@ -150,11 +150,14 @@ def _run(
         can_add_sheets=session.com_workbook.can_add_sheets,
         save_handout=partial(_save_handout, path),
         array_start=session.com_workbook.array_start,
+        show_progress=session.com_workbook.show_progress,
     )
     try:
         return catching_up + chosen.run(context, answers)
     except Refusal as refusal:  # the session has seen those edits, and will not ask for them again
         return [*catching_up, say(refusal.reason)]
+    finally:
+        session.com_workbook.end_progress()
 
 
 def _save_handout(path: str, campaign: Campaign, handout: Handout) -> list[Step]:

@@ -91,7 +91,7 @@ class Fight:
         try:
             if line.round:
                 turns.go_to(_round_number(line.round))
-            self.turns, story = copy(turns), []
+            self.turns, story = copy(turns), list[str]()
             told = self._play_with_dice(number, line, story) if any(line[1:]) else []
         except Refusal as refusal:
             self.turns = turns

@@ -68,8 +68,8 @@ def fight(
     """Plays a fight line by line under the campaign's rules, as the sheet Encounter shows it.
 
     Its first row has the round, the turn order, any news, the news's tone, and whose turn it is. Each further
-    row has one place of the roster (name, AC, initiative, hit points, state, damage by round, and the names
-    closed up) beside one line (outcome, dice, tone).
+    row has one place of the roster (name, AC, initiative, hit points, state), then damage by round and names
+    with no gaps between, and then one line (outcome, dice, tone).
     """
     typed = typed_fight(party, foes, lines, number, initiative_no)
     height = max(len(typed.party) + len(typed.foes), len(typed.lines))
@@ -99,9 +99,9 @@ def _typed_rows(cells: Cell | Rows, name: str, row_of: Callable[..., Typed], wid
 
 def _table(played: Fight) -> list[Shown]:
     places = played.roster.places
-    listed = [each.name for each in played.combatants]
-    listed += [""] * (len(places) - len(listed))
-    roster = [[*place_shown(played, place), name] for place, name in zip(places, listed, strict=True)]
+    closed_up = [[_damage_by_round(played, each), each.name] for each in played.combatants]
+    closed_up += [["", ""]] * (len(places) - len(closed_up))
+    roster = [[*_place_shown(played, place), *rest] for place, rest in zip(places, closed_up, strict=True)]
     lines: list[Shown] = [[_cut(line.outcome), _cut(line.dice), line.tone] for line in played.lines]
     rows = (
         _padded([*(place or [""] * len(ROSTER_COLUMNS)), *(line or ())])
@@ -118,28 +118,24 @@ def _padded(cells: Sequence[str | int]) -> Shown:
     return [*cells, *[""] * (_WIDTH - len(cells))]
 
 
-def place_shown(played: Fight, place: Place) -> Shown:
-    """A place's name, AC, initiative, hit points, state, and damage by round."""
-    each = place.combatant
-    if each is None:
-        return [
-            place.name,
-            "",
-            "",
-            "",
-            f"{MARK} See above" if place.problem else "Absent" if place.name else "",
-            "",
-        ]
-    by_round = (
-        f"round {number}: {lost if lost > 0 else f'healed {-lost}'}"
+def _place_shown(played: Fight, place: Place) -> Shown:
+    if each := place.combatant:
+        ac = "" if each.ac is None else each.ac
+        return [each.name, ac, each.initiative, each.hp, state_in_words(played, each)]
+    state = f"{MARK} See top" if place.problem else "Absent"
+    return [place.name, "", "", "", state if place.name else ""]
+
+
+def _damage_by_round(played: Fight, each: Combatant) -> str:
+    rounds = [
+        f"{lost if lost > 0 else f'healed {-lost}'} in round {number}"
         for number, lost in played.lost[each].items()
         if lost
-    )
-    ac = "" if each.ac is None else each.ac
-    return [each.name, ac, each.initiative, each.hp, _state(played, each), capital(",  ".join(by_round))]
+    ]
+    return _cut(f"{each.name}: {', '.join(rounds) or 'none'}")
 
 
-def _state(played: Fight, each: Combatant) -> str:
+def state_in_words(played: Fight, each: Combatant) -> str:
     if not each.is_standing:
         return capital(each.health.value)
     if each in played.beaten:

@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
     error: float
 
 
-class Odds(NamedTuple):
+class Outlook(NamedTuple):
     party_wins: Estimate
     character_drops: Estimate  # that at least one does
     character_dies: Estimate
@@ -64,16 +64,14 @@ class Simulation:
         #: Each kind of foe and each character that has taken part.
         self.seen: dict[str, Figures] = {}
 
-    def odds(self, fights: int, on_fight: Callable[[], None] = lambda: None) -> Odds:
+    def outlook(self, fights: int, on_fight: Callable[[], None] = lambda: None) -> Outlook:
         endings = []
         for _ in range(fights):
             endings.append(self._play())
             on_fight()
         wins, drops, deaths, rounds, decided = zip(*endings, strict=True)
         mean_rounds = Estimate(fmean(rounds), _Z * stdev(rounds) / math.sqrt(fights))
-        return Odds(
-            *(_chance(sum(each), fights) for each in (wins, drops, deaths)), mean_rounds, decided.count(False)
-        )
+        return Outlook(_chance(wins), _chance(drops), _chance(deaths), mean_rounds, decided.count(False))
 
     def _play(self) -> _Ending:
         dice = self._new_dice()
@@ -163,9 +161,9 @@ class Simulation:
         return everyone
 
 
-def _chance(count: int, fights: int) -> Estimate:
+def _chance(happened: Sequence[bool]) -> Estimate:
     """The error reaches the further end of Wilson's interval, so it is not 0 for what never happened."""
-    share, spread = count / fights, _Z**2 / fights
+    share, spread = fmean(happened), _Z**2 / len(happened)
     centre = (share + spread / 2) / (1 + spread)
     half_width = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return Estimate(share, half_width + abs(centre - share))

@@ -6,16 +6,17 @@ from itertools import count
 from typing import Any
 
 from hrxl.errors import Refusal
+from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.names import hint, key, quoted
 from hrxl.rules.combat.crits import CRIT_RULES
 from hrxl.rules.combat.fumbles import FUMBLE_RULES
 from hrxl.rules.combat.initiative import INITIATIVE_RULES
 from hrxl.rules.fights.figures import Figures
-from hrxl.rules.fights.forecast import MOST_ROUNDS, Estimate, Odds, Simulation
+from hrxl.rules.fights.forecast import MOST_ROUNDS, Outlook, Simulation
 from hrxl.rules.fights.harm import harm_in
 from hrxl.rules.fights.roster import HP_NOW, RosterRow
 from hrxl.tables.rulebook import Rulebook
-from hrxl.wording import counted, percent, series
+from hrxl.wording import counted, series
 
 USUAL_FIGHTS, FEWEST_FIGHTS, MOST_FIGHTS = 2_000, 10, 1_000_000
 TOPICS = (CRIT_RULES, FUMBLE_RULES, INITIATIVE_RULES)
@@ -26,20 +27,20 @@ FIGURES = {
     "character_dies": "A character dies",
     "rounds": "Rounds",
 }
+CHANCES = tuple(FIGURES)[:-1]
 AS_IN_FORCE = "as in force"
 
 _OTHER_NAMES = {"Critical hits": CRIT_RULES, "Criticals": CRIT_RULES}
-_TELLINGS = 50  # of progress
+_TELLINGS = 20  # of progress
 
 
 @dataclass(frozen=True)
 class Forecast:
     foes: str
     fights: int
-    seed: str
     topic: str | None
     in_force: str
-    by_variant: dict[str, Odds]
+    by_variant: dict[str, Outlook]
     assumes: list[str]
     leaves_out: list[str]
 
@@ -50,17 +51,19 @@ class Forecast:
 
     def figures(self, variant: str) -> dict[str, Any]:
         """A variant's figures, each followed by its error."""
-        odds, figures = self.by_variant[variant], {}
+        outlook, figures = self.by_variant[variant], {}
         for name in FIGURES:
-            figures[name], figures[f"{name}_error"] = getattr(odds, name)
-        return figures | {"undecided": odds.undecided}
+            figures[name], figures[f"{name}_error"] = getattr(outlook, name)
+        return figures | {"undecided": outlook.undecided}
 
+    def in_words(self, variant: str) -> list[str]:
+        """Each of a variant's `FIGURES`, with its error."""
+        *chances, rounds = (getattr(self.by_variant[variant], name) for name in FIGURES)
+        worded = [f"{chance.value:.1%} ± {max(chance.error, 0.001):.1%}" for chance in chances]
+        return [*worded, f"{rounds.value:.2f} ± {max(rounds.error, 0.01):.2f}"]
 
-def in_words(name: str, estimate: Estimate) -> str:
-    """One of the `FIGURES`, with its error."""
-    if name == "rounds":
-        return f"{estimate.value:.2f} ± {estimate.error:.2f}"
-    return f"{estimate.value:.1%} ± {percent(estimate.error)}"
+    def label(self, variant: str) -> str:
+        return f"{variant} (in force)" if self.topic and variant == self.in_force else variant
 
 
 def forecast(
@@ -72,6 +75,7 @@ def forecast(
     show_progress: Callable[[str], None] = lambda words: None,
 ) -> Forecast:
     """Plays the fight many times. The campaign's Seed decides the dice, and every variant starts from it."""
+    rules.refuse_newer_format()
     if not FEWEST_FIGHTS <= fights <= MOST_FIGHTS:
         raise Refusal(f"A forecast plays {FEWEST_FIGHTS} to {MOST_FIGHTS:,} fights; give a number between")
     named = ", ".join(row.foes for row in foes if row.foes)
@@ -94,16 +98,16 @@ def forecast(
     for name in sorted(variants, key=lambda name: name != in_force):
         simulation = Simulation(variants[name], party, foes, f"forecast {seed}")
         try:
-            by_variant[name] = simulation.odds(fights, on_fight)
+            by_variant[name] = simulation.outlook(fights, on_fight)
         except Refusal as refusal:
             if name == in_force:
                 raise
             failed.append(f"The variant {name}: {refusal.reason}.")
         seen |= simulation.seen
-    if not any(name not in rules["Party"].names() for name in seen):
+    if seen.keys() <= set(rules[PARTY].names()):
         raise Refusal(f"{quoted(named)} came to no foes; name a monster, or a table whose results name some")
     assumes, leaves_out = _assumptions(rules, by_variant), [*_omissions(seen), *failed]
-    return Forecast(named, fights, seed, topic, in_force, by_variant, assumes, leaves_out)
+    return Forecast(named, fights, topic, in_force, by_variant, assumes, leaves_out)
 
 
 def _topic_called(typed: str) -> str:
@@ -114,18 +118,18 @@ def _topic_called(typed: str) -> str:
     raise Refusal(f"A forecast has no topic {quoted(typed)} to compare; {hint(typed, TOPICS)}")
 
 
-def _assumptions(rules: Rulebook, by_variant: dict[str, Odds]) -> list[str]:
+def _assumptions(rules: Rulebook, by_variant: dict[str, Outlook]) -> list[str]:
     dying = "Nobody attacks or helps the fallen, even once the party has lost."
     if harm_in(rules).rolls_for_the_dying:
         dying += " The dying roll until they are stable, awake or dead."
     assumes = [
         "Everyone makes their usual attacks each round, and can reach any enemy, until one side is down.",
-        "The party all attack the foe with the fewest hit points. Each foe's attack picks a character at random.",
-        f"Characters start with their {HP_NOW}, or else unhurt. Foes' dice for numbers and hit points are rolled anew.",
+        "The party all attack the foe with the fewest hit points. Each attack of a foe picks at random.",
+        f"Characters start with their {HP_NOW}, or else unhurt. Dice in foes' figures are rolled anew.",
         "Initiative is rolled once a fight, and a coin settles any tie that the rules leave.",
         dying,
     ]
-    if undecided := max(odds.undecided for odds in by_variant.values()):
+    if undecided := max(outlook.undecided for outlook in by_variant.values()):
         assumes.append(
             f"A fight that lasts {MOST_ROUNDS} rounds is stopped and not won, as {undecided:,} were."
         )
@@ -135,7 +139,7 @@ def _assumptions(rules: Rulebook, by_variant: dict[str, Odds]) -> list[str]:
 def _omissions(seen: dict[str, Figures]) -> list[str]:
     omissions = [
         "Spells, healing, morale, surprise, range, cover, conditions and fleeing.",
-        "What a crit's or a fumble's words say, such as a dropped weapon. Acting last and lost attacks do count.",
+        "A crit's or a fumble's words, such as a dropped weapon. Acting last and lost attacks do count.",
     ]
     traits = [
         f"{trait} ({name})"

@@ -74,7 +74,8 @@ def _read_weapon(rules: Rulebook, text: str) -> Weapon:
     if found := _TIMES_DICE.fullmatch(text):
         count, dice = found["count"], found["dice"]
         raise Refusal(
-            f"{quoted(text)} could be several attacks or one; write {count} attacks {dice}, or ({dice})*{count}"
+            f"{quoted(text)} could be several attacks or one; "
+            f"write {count} attacks {dice}, or ({dice})*{count}"
         )
     if found := _NAMED.fullmatch(text):
         return Weapon(read_damage(rules, found["dice"]), found["name"], int(found["count"] or 1), traits)

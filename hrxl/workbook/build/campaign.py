@@ -9,12 +9,13 @@ from openpyxl.workbook.properties import CalcProperties
 
 from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.live.game_choice import choose_game
+from hrxl.live.starting_monsters import starting_monsters
 from hrxl.tables import catalog, version
 from hrxl.tables.catalog import TableSpec
 from hrxl.tables.cells import Cell
 from hrxl.tables.games import bundled_games, game_called, new_seed
 from hrxl.tables.grid import Grid, GridBook
-from hrxl.tables.play_sheets import BLANK_TABLE
+from hrxl.tables.play_sheets import BLANK_TABLE, FIGHT_FORECAST, PAST_FIGHTS
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.store import FORMAT_SETTING
 from hrxl.workbook.build import style
@@ -24,6 +25,7 @@ from hrxl.workbook.build.cards import LEDGER, add_balances
 from hrxl.workbook.build.castings import add_castings
 from hrxl.workbook.build.compare import add_compare
 from hrxl.workbook.build.encounter import add_encounter
+from hrxl.workbook.build.fight_records import add_fight_forecast, add_past_fights
 from hrxl.workbook.build.functions import add_functions
 from hrxl.workbook.build.house_rules import show_what_is_in_force
 from hrxl.workbook.build.lists import CLASSES, add_lists
@@ -41,9 +43,11 @@ from hrxl.workbook.read.cached_book import CachedBook
 _GUIDE = {
     "Play": "Your screen: a strip for each roll of the game, for any table, and for your own rules.",
     "Encounter": "A fight: turn order, hit points, conditions, who is dying.",
+    PAST_FIGHTS: "Each fight that you have ended, as it was played.",
+    FIGHT_FORECAST: "How a fight is likely to go, from House Rules > Forecast.",
     "Log": "Every roll of the night, a line each.",
     "Party": "The characters. The other sheets and your rules read it.",
-    "Monsters": "Foes' figures, which your own rules can read by name.",
+    "Monsters": "Foes' figures, for Encounter and for your own rules.",
     "My rules": "Rules of your own, in cells. Roll them from Play and Log.",
     "House rules": "Your rules in words, for the players' handout, and any of the game's to switch on.",
     "Game rules": "The game's own rules, in cells that you can edit.",
@@ -79,13 +83,15 @@ def build_campaign(
         {"Campaign name": name, "Seed": seed, FORMAT_SETTING: version.FORMAT_VERSION, "Preset": preset},
     )
     game = Rulebook(GridBook(), {"Preset": preset})
-    entries = sample_rows(game) if sample else {}
+    entries = {catalog.MONSTERS: starting_monsters(game)} | (sample_rows(game) if sample else {})
     for spec in specs:
         _add_table(workbook, spec, entries.get(spec.name, ()))
     add_blank_table(workbook)
     add_lists(workbook, RULES, [spec.name for spec in specs if spec.kind == "roll"], DICE)
     for add in (
         add_encounter,
+        add_past_fights,
+        add_fight_forecast,
         add_play,
         add_log,
         add_castings,

@@ -30,6 +30,7 @@ def add_bar_chart(
     has_legend: bool = False,
     horizontal: bool = False,
     colours: Sequence[str] = _SERIES_COLOURS,
+    skips_hidden_cells: bool = False,
 ) -> None:
     """Draws a chart over the cells `over`. All ranges are the page's own, and may be hidden.
 
@@ -37,6 +38,7 @@ def add_bar_chart(
     With a legend, each series starts one cell earlier, at its name.
     """
     chart = _empty_chart(title, number_format)
+    chart.visible_cells_only = skips_hidden_cells
     in_rows = CellRange(labels).size["rows"] == 1
     chart.add_data(_reference(page, values), from_rows=in_rows, titles_from_data=has_legend)
     chart.set_categories(_reference(page, labels))
@@ -66,7 +68,6 @@ def _empty_chart(title: str, number_format: str) -> Any:
     chart.title = title
     chart.title.overlay = False
     chart.title.tx.rich.p[0].r[0].rPr = _letters(bold=True)
-    chart.visible_cells_only = False
     chart.roundedCorners = False
     chart.graphical_properties = GraphicalProperties(ln=LineProperties(noFill=True))
     chart.y_axis.number_format = number_format

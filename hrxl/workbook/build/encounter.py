@@ -1,151 +1,176 @@
-"""Encounter: turn order, hit points and conditions, from the two numbers that a player calls out."""
+"""Encounter: a roster and a line for each action. One call of FIGHT works out all that is in grey."""
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from hrxl.errors import MARK
-from hrxl.rules.combat.initiative import INITIATIVE_RULES
+from hrxl.live.encounter_sheet import (
+    FIGHT_NUMBER,
+    FOE_PLACES,
+    INITIATIVE_ROLL,
+    LINE_COUNT,
+    LINE_HEADINGS,
+    PARTY_PLACES,
+    ROSTER_HEADINGS,
+)
+from hrxl.rules.fights.fight_table import LINE_COLUMNS, ROSTER_COLUMNS, STATE_OF_PLAY
+from hrxl.rules.fights.line_playing import HELP, MISS, NOTABLE, PROBLEM
+from hrxl.rules.fights.line_reading import TypedLine
+from hrxl.rules.fights.roster import ABSENT, BEATEN, STABLE, RosterRow
+from hrxl.tables.catalog import MONSTERS
+from hrxl.tables.play_sheets import ENCOUNTER
 from hrxl.workbook.build import style
-from hrxl.workbook.build.encounter_lines import ATTACKS, NAMES, PARTY_PLACES, ROSTER, TURN_ORDER_ARGUMENTS
-from hrxl.workbook.build.formulas import call, explain, first_of, party, refused, setting_in_force, text
-from hrxl.workbook.build.page import Page, absolute
+from hrxl.workbook.build.formulas import call, filled_part, refused, row_names, text
+from hrxl.workbook.build.lines import Field, HiddenAnswer, Lines
+from hrxl.workbook.build.page import Entry, Page
 
-_LOW_AC, _FROM_0 = "low is better", "from 0"  # as Settings has them
-_ROUNDS_SHOWN = 10
-_FROM_PARTY = {"name": "Name", "ac": "AC", "max_hp": "Max HP", "modifier": "Initiative"}
-_TIE_BREAKERS = {"tie_dexterity": "DEX", "tie_speed": "Weapon speed"}
-_WORKINGS = get_column_letter(ATTACKS.next_column)
-_ROUND, _OUTCOME = ATTACKS.letter("round"), ATTACKS.letter("outcome")
+_HEADING_ROW, _PLACES = 4, PARTY_PLACES + FOE_PLACES
+_FIGHT_NUMBER, _INITIATIVE_ROLL = "B2", "G2"
+_WORKINGS = 21  # the first column after those in sight
+_ANSWER = HiddenAnswer((*ROSTER_COLUMNS, *LINE_COLUMNS), _HEADING_ROW, 1 + LINE_COUNT, _WORKINGS)
+_STATE_OF_PLAY = {
+    name: _ANSWER.cell(column) for name, column in zip(STATE_OF_PLAY, _ANSWER.columns, strict=False)
+}
+_NAMES = filled_part(f"{_ANSWER.cell('listed', 1)}:{_ANSWER.cell('listed', _PLACES)}")
+_HEADINGS = dict(
+    zip((*RosterRow._fields, *TypedLine._fields), (*ROSTER_HEADINGS, *LINE_HEADINGS), strict=True)
+)
+_CONDITIONS = (ABSENT, STABLE, *BEATEN, "blinded", "charmed", "entangled", "frightened", "grappled", "held",
+               "poisoned", "prone", "sleeping", "stunned", "surprised")  # fmt: skip
+_TRAITS = ("adv", "dis", "crit", "fumble", "ammo", "half", "temp", "heal", STABLE, "reaction")
+_TINTS = {PROBLEM: style.BAD, NOTABLE: style.WARNING, HELP: style.GOOD}
+
+# An edit to a wrapping cell makes the spreadsheet refit its row, and so make room for a long outcome.
+_WORDS = style.TEXT_INPUT.but(size=9, wrap=True, shrink=False)
+_NUMBER = style.NUMBER_INPUT.but(wrap=True, shrink=False)
+
+
+def _typed(key: str, width: int, look: style.Look, tip: str, choices: str | tuple[str, ...] = ()) -> Field:
+    return Field(key, _HEADINGS[key], width, look, entry=Entry(tip, choices))
+
+
+def _shown(key: str, heading: str, width: int, look: style.Look, column: str = "") -> Field:
+    return Field(key, heading, width, look, _ANSWER.beside(column or key))
+
+
+ROSTER = Lines(
+    [
+        _shown("name", "Party, then foes", 100, style.RESULT),
+        _typed("foes", 92, _WORDS, "Such as 4 Goblin, Ogre; or 2d4 wolves; or the name of an encounter table. "
+               "They fill this row and those below. One that is not on Monsters needs Set AC and Set HP.",
+               row_names(MONSTERS)),
+        _typed("ac", 30, _NUMBER, "In place of the AC on Party or Monsters. It also rejudges earlier attacks; "
+               "for a passing bonus, give the attack a trait such as bonus=-2."),
+        _typed("hp", 32, _NUMBER, "A foe's hit points, or those that a character came into the fight with."),
+        _typed("initiative", 32, _NUMBER, "The initiative called out at the table, modifier included. Leave "
+               "it blank to have it rolled."),
+        _typed("conditions", 70, _WORDS, f"Pick one or type several. {ABSENT} leaves a character out, {STABLE} "
+               f"ends dying, and {' or '.join(BEATEN)} beats a foe. The others are only notes.", _CONDITIONS),
+        _shown("armor", "AC", 28, style.NUMBER_RESULT, "ac"),
+        _shown("rolled", "Init", 28, style.NUMBER_RESULT, "initiative"),
+        _shown("hp_now", "HP", 32, style.NUMBER_RESULT.but(bold=True), "hp"),
+        _shown("state", "State", 66, style.RESULT),
+    ],
+    _HEADING_ROW,
+    _PLACES,
+)  # fmt: skip
+
+LINES = Lines(
+    [
+        Field("gap", width=6),
+        _typed("round", 44, _NUMBER, "Leave it blank, and a new round starts when someone acts again. Or type "
+               "it on each round's first line."),
+        _typed("who", 76, _WORDS, "With only a Target, the sheet rolls this one's attacks. For someone who is "
+               "dying, Who alone rolls to live.", _NAMES),
+        _typed("target", 80, _WORDS, "One or several: Goblin 1-3, Ogre (half); all goblins; party. Blank means "
+               "the same as on the line above.", _NAMES),
+        _typed("to_hit", 34, _WORDS.centred, "The total that was called out; or roll, or a bonus such as +5, "
+               "to have it rolled. With Damage alone, it always lands."),
+        _typed("damage", 56, _WORDS.centred, "A number or dice. With a minus in front, it heals."),
+        _typed("traits", 66, _WORDS, "Any of these; a called shot such as head; a weapon's name; bonus=2. Or a "
+               "table, or a rule of yours with its inputs: a number that it gives is damage to the Target.",
+               _TRAITS),
+        _typed("real_dice", 38, _WORDS.centred, "What fell on the table, such as 20 7. The sheet rolls any "
+               "further dice."),
+        _shown("outcome", "Outcome", 214, style.WORDS_RESULT),
+        _shown("dice", "Dice", 140, style.WORDS_RESULT.but(size=8, colour=style.GREY)),
+    ],
+    _HEADING_ROW,
+    LINE_COUNT,
+    ROSTER.next_column,
+)  # fmt: skip
+
+_LAST = LINES.letter("dice")
 
 
 def add_encounter(workbook: Workbook) -> None:
-    page = Page(workbook, "Encounter")
-    page.widths([0], ATTACKS.next_column)
+    page = Page(workbook, ENCOUNTER)
     page.banner(
         "A1:B1",
-        f"C1:{_OUTCOME}1",
-        "The party comes from the Party sheet; type the foes under it. For each attack, pick the target and "
-        'type what the player calls out: "17 to hit, 9 damage". For a foe with damage dice, pick who and '
-        "the target, and the sheet rolls. For a new fight, clear the yellow cells and step the fight number.",
+        f"C1:{_LAST}1",
+        'Type the foes under the party: "4 Goblin". Then a line for each action: pick Who and Target, and '
+        'the sheet rolls; or type what the player calls out: "17 to hit, 9 damage". Select a heading for a '
+        "tip. When it is over, choose House Rules > End fight.",
     )
-    names = _options(page)
-    names |= _workings(page, names)
-    for lines in (ROSTER, NAMES, ATTACKS):
-        lines.write(page, height=20, roster=ROSTER.places(), attacks=ATTACKS.places(), **names)
-    page.height(ROSTER.heading_row, 30)
-    heading = f'IF({names["low_ac"]},"THAC0","Attack bonus")'
-    page.formula(ROSTER.cell("attack", 0), heading)
-    _party(page)
-    _state_of_play(page, names)
-    _damage_by_round(page, names["this_round"])
+    _options(page)
+    ROSTER.write(page, height=None)
+    LINES.write(page, height=None)
+    page.height(_HEADING_ROW, 30)
+    above_the_foes = f"{ROSTER.cell('foes', 1)}:{ROSTER.cell('foes', PARTY_PLACES)}"
+    page.put(above_the_foes, "The party comes from the Party sheet. Foes go below.", style.NOTE.but(size=8))
+    _ANSWER.write(page, _fight())
+    _state_of_play(page)
+    _damage_by_round(page)
     _tints(page)
     page.sheet.freeze_panes = ROSTER.cell("name", 1)
-    page.sheet.print_area = f"A1:{_OUTCOME}{ATTACKS.heading_row + ATTACKS.count}"
+    page.sheet.print_area = f"A1:{LINES.cell('dice', LINE_COUNT)}"
 
 
-def _options(page: Page) -> dict[str, str]:
+def _fight() -> str:
+    party = f"{ROSTER.cell('ac', 1)}:{ROSTER.cell('conditions', PARTY_PLACES)}"
+    foes = f"{ROSTER.cell('foes', PARTY_PLACES + 1)}:{ROSTER.cell('conditions', _PLACES)}"
+    return call("FIGHT", party, foes, LINES.span("round", "real_dice"), _FIGHT_NUMBER, _INITIATIVE_ROLL)
+
+
+def _options(page: Page) -> None:
+    workings = get_column_letter(_WORKINGS)
     page.height(2, 24)
-    page.put("A2", "Fight no. ", style.LABEL)
-    page.stepper("B2", f"{_WORKINGS}1", "Step it for each new fight, so that it has dice of its own.")
-    page.put("C2:E2", "Initiative roll no. ", style.LABEL)
-    page.stepper("F2", f"{_WORKINGS}2", "Step it to roll initiative again, each round if you like.")
-    page.put("G2:H2", "Armor class: ", style.LABEL)
-    page.result("I2:K2", setting_in_force("Armor class"), style.RESULT)
-    page.put("L2", "Healing: ", style.LABEL)
-    page.result("M2", setting_in_force("Healing starts"), style.RESULT)
-    attacks = ATTACKS.span("round", "damage")
-    page.link(
-        f"{_OUTCOME}2", "Select all attacks, to clear them", "Encounter", attacks, style.LINK.but(size=9)
+    page.put("A2", f"{FIGHT_NUMBER} ", style.LABEL)
+    page.stepper(_FIGHT_NUMBER, f"{workings}1", "Each fight has dice of its own. End fight steps it.")
+    page.put("F2", f"{INITIATIVE_ROLL} ", style.LABEL)
+    page.stepper(
+        f"{_INITIATIVE_ROLL}:H2", f"{workings}2", "Step it to roll initiative again, each round if you like."
     )
-    return {
-        "fight": "$B$2",
-        "initiative_roll": "$F$2",
-    }
 
 
-def _workings(page: Page, options: dict[str, str]) -> dict[str, str]:
-    first, last = ROSTER.span("acting", "total").split(":")
-    combatants = f"{absolute(first)}:{absolute(last)}"
-    order = explain("TURNORDER", *TURN_ORDER_ARGUMENTS).format(combatants=combatants, **options)
-    by_side = call("RULE", text(INITIATIVE_RULES), setting_in_force(INITIATIVE_RULES), text("By side"))
-    formulas = {
-        "fighting": f'SUMPRODUCT(--({ROSTER.all("acting")}<>""))',
-        "order_check": f'IF({_WORKINGS}3=0,"",{order})',
-        "dead_at": f"IFERROR(VALUE({setting_in_force('Dead at')}),-10)",
-        "low_ac": f'$I$2="{_LOW_AC}"',
-        "heal_from_0": f'$M$2="{_FROM_0}"',
-        "this_round": f"MAX({ATTACKS.all('in_round')})",
-        "by_side": f"IFERROR(IF({by_side},TRUE,FALSE),FALSE)",
-    }
-    cells = {name: f"{_WORKINGS}{row}" for row, name in enumerate(formulas, 3)}
-    for name, cell in cells.items():
-        page.formula(cell, formulas[name])
-    return {name: absolute(cell) for name, cell in cells.items()} | {"combatants": combatants}
+def _state_of_play(page: Page) -> None:
+    """Row 3 stays in view however far down the lines go."""
+    page.height(3, 38)
+    page.result("A3", _STATE_OF_PLAY["round"], style.RESULT.but(size=13, bold=True).centred)
+    page.result(f"B3:{LINES.letter('real_dice')}3", _STATE_OF_PLAY["order"], style.WORDS_RESULT)
+    news, where = _STATE_OF_PLAY["news"], f"{LINES.letter('outcome')}2:{_LAST}3"
+    not_running = text("The functions are not running: see Start")
+    page.result(where, f'IF({news}="",{not_running},{news})', style.WORDS_RESULT.but(bold=True))
+    for tone, tint in _TINTS.items():
+        page.tint(where, f"{_STATE_OF_PLAY['news_tone']}={text(tone)}", tint)
 
 
-def _party(page: Page) -> None:
-    for place in range(1, PARTY_PLACES + 1):
-        for key, heading in _FROM_PARTY.items():
-            look = style.RESULT if key == "name" else style.NUMBER_RESULT
-            page.formula(ROSTER.cell(key, place), party(place, heading), look)
-        for key, heading in _TIE_BREAKERS.items():
-            page.formula(ROSTER.cell(key, place), party(place, heading))
-
-
-def _state_of_play(page: Page, names: dict[str, str]) -> None:
-    """Row 3 stays in view however far down the attacks go."""
-    page.height(3, 36)
-    page.result("A3", f'"Round "&{names["this_round"]}', style.RESULT.but(size=13, bold=True).centred)
-    order = first_of(
-        [
-            (
-                f"{names['fighting']}=0",
-                '"Nobody is fighting yet: fill in the Party sheet, and the foes below."',
-            ),
-            (refused(names["order_check"]), names["order_check"]),
-        ],
-        f'"Turn order (hp):  "&{ROSTER.cell("order_words", ROSTER.count)}',
-    )
-    page.result(f"B3:{ATTACKS.letter('damage')}3", order, style.WORDS_RESULT)
-    dying = ROSTER.cell("dying_words", ROSTER.count)
-    too_many = f'"{MARK} Only the first {PARTY_PLACES} of the Party sheet fit here. "'
-    words = f'IF({party(PARTY_PLACES + 1, "Name")}="","",{too_many})&'
-    words += f'IF({dying}="","Nobody is dying","Dying: "&MID({dying},3,999))'
-    page.result(f"{_OUTCOME}3", words, style.WORDS_RESULT.but(bold=True))
-    page.tint(f"{_OUTCOME}3", f'{dying}<>""', style.BAD)
-
-
-def _damage_by_round(page: Page, this_round: str) -> None:
-    top = ROSTER.heading_row + ROSTER.count + 3
-    page.put(f"A{top - 1}:H{top - 1}", "Damage taken, round by round", style.SECTION)
-    page.put(f"A{top}", "Round", style.HEADING)
-    columns = [get_column_letter(2 + number) for number in range(_ROUNDS_SHOWN)]
-    for number, column in enumerate(columns, 1):
-        page.formula(f"{column}{top}", f"MAX(0,{this_round}-{_ROUNDS_SHOWN})+{number}", style.HEADING.centred)
-    page.put(f"L{top}", "HP now", style.HEADING.centred)
-    page.put(f"M{top}", "Conditions", style.HEADING)
-    lost, victim, in_round = (ATTACKS.all(key) for key in ("lost", "victim", "in_round"))
-    taken = style.NUMBER_RESULT.but(number="0;+0;")  # healing shows as +5, and nothing as nothing
-    for line in range(1, ROSTER.count + 1):
-        row, place = top + line, NAMES.cell("place", line)
-        page.formula(f"A{row}", NAMES.cell("name", line), style.RESULT)
-        for column in columns:
-            total = f"SUMIFS({lost},{victim},{place},{in_round},{column}${top})"
-            page.formula(f"{column}{row}", f'IF($A{row}="","",{total})', taken)
-        hp, conditions = (f"INDEX({ROSTER.all(key)},{place})" for key in ("hp", "conditions"))
-        page.formula(f"L{row}", f'IF($A{row}="","",{hp})', style.NUMBER_RESULT.but(bold=True))
-        page.formula(f"M{row}", f'IF($A{row}="","",{conditions}&"")', style.RESULT)
-    page.guard(f"A{top + 1}:M{top + ROSTER.count}")
+def _damage_by_round(page: Page) -> None:
+    top, last = _HEADING_ROW + _PLACES + 2, ROSTER.letter("state")
+    page.put(f"A{top}:{last}{top}", "Damage taken, round by round", style.SECTION)
+    for place in range(1, _PLACES + 1):
+        page.formula(f"A{top + place}", _ANSWER.cell("by_round", place), style.PLAIN.but(size=9))
+    page.guard(f"A{top + 1}:A{top + _PLACES}")
 
 
 def _tints(page: Page) -> None:
-    state = ("hp", "state")
+    state = ("hp_now", "state")
     ROSTER.tint(page, state, f'OR({{state}}="Dying",{{state}}="Dead",{refused("{state}")})', style.BAD)
-    ROSTER.tint(page, state, 'OR({state}="Badly hurt",{state}="Out cold",{state}="Stable")', style.WARNING)
-    ROSTER.tint(page, state, '{state}="Down"', style.FADED)
-    ROSTER.tint(page, ("name", "name"), '{state}="Down"', style.FADED)
-    outcome = ("outcome", "outcome")
-    ATTACKS.tint(page, ("outcome", "dice"), refused("{outcome}"), style.BAD)
-    ATTACKS.tint(page, outcome, 'RIGHT({outcome},6)=", down"', style.WARNING)
-    ATTACKS.tint(page, outcome, 'LEFT({outcome},5)="Heals"', style.GOOD)
-    ATTACKS.tint(page, outcome, 'LEFT({outcome},6)="Misses"', (style.GREY, None))
+    ROSTER.tint(page, state, 'OR(LEFT({state},5)="Badly",{state}="Out cold",{state}="Stable")', style.WARNING)
+    is_out = 'OR({state}="Down",{state}="Beaten",{state}="Absent")'
+    ROSTER.tint(page, state, is_out, style.FADED)
+    ROSTER.tint(page, ("name", "name"), is_out, style.FADED)
+    is_up = f'AND({{name}}<>"",{{name}}={_STATE_OF_PLAY["up_next"]})'
+    ROSTER.tint(page, ("name", "name"), is_up, (style.WHITE, style.BLUE))
+    tone = _ANSWER.beside("tone").format(row=_HEADING_ROW + 1)
+    for name, tint in (_TINTS | {MISS: (style.GREY, None)}).items():
+        page.tint(LINES.span("outcome"), f"{tone}={text(name)}", tint)

@@ -8,36 +8,55 @@ from openpyxl import Workbook
 
 from hrxl.functions.in_use import is_used
 from hrxl.functions.name_functions import rollable_names
+from hrxl.live.encounter_sheet import PARTY_PLACES
+from hrxl.live.starting_monsters import starting_monsters
 from hrxl.registry import FUNCTIONS
 from hrxl.rules.characters.classes import editions_own_classes
 from hrxl.rules.sheet_inputs import declared_inputs
 from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import Cell
 from hrxl.tables.rulebook import Rulebook
-from hrxl.workbook.build import battle, battle_map
+from hrxl.workbook.build import battle, battle_map, encounter
 from hrxl.workbook.build.battle_rounds import STRATEGIC
 from hrxl.workbook.build.castings import CASTINGS
-from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
 from hrxl.workbook.build.play import fill_in_strip
 
 _TONIGHT = datetime.date(2026, 3, 14)
 
 _PARTY_HEADINGS = ("Name", "Player", "Class", "Level", "STR", "DEX", "CON", "INT", "WIS", "CHA", "AC",
-                   "Max HP", "Initiative", "Weapon speed")  # fmt: skip
+                   "Max HP", "Initiative", "Weapon speed", "Attack", "Damage", "XP")  # fmt: skip
 _PARTY = (
-    ("Borin the Bold", "Player 1", "Fighter", 3, 17, 10, 15, 9, 11, 8, 17, 28, 0, 7),
-    ("Mira the Grey", "Player 2", "Wizard", 3, 8, 14, 12, 13, 12, 11, 12, 11, 2, 2),
-    ("Sister Ember", "Player 3", "Cleric", 3, 13, 9, 13, 10, 16, 14, 16, 21, -1, 6),
-    ("Pip Quickfoot", "Player 4", "Rogue", 3, 10, 18, 10, 13, 9, 14, 15, 13, 4, 3),
-    ("Zephyr", "Player 5", "Sorcerer", 3, 9, 13, 12, 11, 10, 16, 11, 10, 1, 4),
+    ("Borin the Bold", "Player 1", "Fighter", 3, 17, 10, 15, 9, 11, 8, 17, 28, 0, 7, 5, "1d8+3", 900),
+    ("Mira the Grey", "Player 2", "Wizard", 3, 8, 14, 12, 13, 12, 11, 12, 11, 2, 2, 2, "1d4+2", 900),
+    ("Sister Ember", "Player 3", "Cleric", 3, 13, 9, 13, 10, 16, 14, 16, 21, -1, 6, 3, "1d6+1", 900),
+    (
+        "Pip Quickfoot",
+        "Player 4",
+        "Rogue",
+        3,
+        10,
+        18,
+        10,
+        13,
+        9,
+        14,
+        15,
+        13,
+        4,
+        3,
+        6,
+        "dagger 1d4+4 or bow 1d6+4 (ammo)",
+        900,
+    ),
+    ("Zephyr", "Player 5", "Sorcerer", 3, 9, 13, 12, 11, 10, 16, 11, 10, 1, 4, 3, "1d8+1", 900),
 )
 BORIN, MIRA, EMBER, PIP, ZEPHYR = (row[0] for row in _PARTY)
 
 _MONSTER_HEADINGS = ("Name", "AC", "HP", "Initiative", "Attack", "Damage", "Traits", "XP")
 _MONSTERS = (
     ("Goblin", 13, 7, 1, 2, "1d6", None, 50),
-    ("Wolf", 14, 13, 2, 3, "1d6+1", None, 100),
+    ("Wolf", 14, 13, 2, 3, "1d6+1", "natural", 100),
     ("Ogre", 16, 29, -1, 8, "2d6+3", None, 450),
 )
 _RULE_HEADINGS = ("Rule", "Inputs", "Let", "When", "Result", "For players")
@@ -63,32 +82,26 @@ _CARDS: list[dict[str, Cell]] = [
 _NEAREST_CLASS = {"Wizard": "Magic-user", "Rogue": "Thief", "Sorcerer": "Elf"}
 _AC_AND_THAC0_FROM = 19  # where low is better, each is this less the usual figure
 
-_GOBLIN = {"ac": 13, "max_hp": 7, "modifier": 1, "attack": 2, "dice": "1d6"}
-_FOES = [
-    *({"name": f"Goblin {number}"} | _GOBLIN for number in (1, 2, 3)),
-    {
-        "name": "Wolf",
-        "ac": 14,
-        "max_hp": 13,
-        "modifier": 2,
-        "attack": 3,
-        "dice": "1d6+1",
-        "conditions": "prone",
-    },
-    {"name": "Ogre", "ac": 16, "max_hp": 29, "modifier": -1, "attack": 8, "dice": "2d6+3"},
+_FOES: list[dict[str, Cell]] = [
+    {"foes": "3 Goblin"},
+    {},
+    {},
+    {"foes": "Wolf", "conditions": "prone"},
+    {"foes": "Ogre"},
 ]
 _ATTACKS: list[dict[str, Cell]] = [
-    {"round": 1, "who": PIP, "target": "Goblin 1", "to_hit": 17, "damage": 9},
+    {"who": PIP, "target": "Goblin 1", "to_hit": "17", "damage": "12"},
     {"who": "Wolf", "target": PIP},
     {"who": "Goblin 2", "target": MIRA},
-    {"who": ZEPHYR, "target": "Wolf", "damage": 7},
-    {"who": BORIN, "target": "Ogre", "to_hit": 19, "damage": 11},
-    {"who": EMBER, "to_hit": 12, "damage": 5},
-    {"who": "Ogre", "target": ZEPHYR, "to_hit": 21, "damage": 12},
-    {"round": 2, "who": MIRA, "target": "Ogre", "damage": 8},
+    {"who": ZEPHYR, "target": "Wolf", "damage": "3"},
+    {"who": BORIN, "target": "Ogre", "to_hit": "19", "damage": "11"},
+    {"who": EMBER, "to_hit": "12", "damage": "5"},
+    {"who": "Ogre", "target": ZEPHYR, "to_hit": "21", "damage": "12"},
+    {"who": MIRA, "target": "Ogre, Wolf (half)", "damage": "2d4"},
+    {"who": PIP, "target": "Ogre", "traits": "ammo adv"},
     {"who": "Goblin 3", "target": BORIN},
-    {"who": "Ogre", "target": BORIN, "to_hit": 18, "damage": 10},
-    {"who": EMBER, "target": BORIN, "damage": -6},
+    {"who": "Ogre", "target": BORIN, "to_hit": "18", "damage": "10"},
+    {"who": EMBER, "target": BORIN, "damage": "-6"},
 ]
 _CASTINGS: list[dict[str, Cell]] = [
     {"day": 1, "caster": MIRA, "spell": "Web", "level": 2},
@@ -126,7 +139,7 @@ def sample_rows(game: Rulebook) -> dict[str, list[dict[str, Cell]]]:
     monsters = [dict[str, Cell](zip(_MONSTER_HEADINGS, row, strict=True)) for row in _MONSTERS]
     return {
         "Party": _counted_for(game, party),
-        "Monsters": _counted_for(game, monsters),
+        "Monsters": starting_monsters(game) or _counted_for(game, monsters),
         "My rules": [dict(zip(_RULE_HEADINGS, row, strict=True)) for row in _RULES],
         "Card ledger": _CARDS if game.includes("Cards") else [],
     }
@@ -153,8 +166,8 @@ def play_sample(workbook: Workbook, game: Rulebook) -> None:
         workbook["Play"], "Any table", *(["Wild surges"] if "Wild surges" in tables else tables[:1])
     )
     fill_in_strip(workbook["Play"], "Your rule", "Balance", "Pip dc=15")
-    ROSTER.fill_in(workbook["Encounter"], _counted_for(game, _FOES), first_line=PARTY_PLACES + 1)
-    ATTACKS.fill_in(workbook["Encounter"], _ATTACKS)
+    encounter.ROSTER.fill_in(workbook["Encounter"], _FOES, first_line=PARTY_PLACES + 1)
+    encounter.LINES.fill_in(workbook["Encounter"], _ATTACKS)
     if is_used(game, "sheet", "Castings", None):
         unused = () if is_used(game, "column", "Metamagic", None) else ("metamagic",)
         castings = [{name: cell for name, cell in each.items() if name not in unused} for each in _CASTINGS]

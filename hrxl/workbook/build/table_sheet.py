@@ -50,7 +50,7 @@ _WIDTHS = {
     HOUSE_RULES: [84, 130, 400, 84, 76, 44, 76, 84, 84, 84],
     GAME_RULES: [96, 100, 110, 170, 180, 330, 62, 40, 90],
     MY_RULES: [100, 110, 140, 140, 195, 125, 62, 46],
-    MONSTERS: [210, 70, 100, 80, 80, 130, 170, 78],
+    MONSTERS: [170, 50, 90, 70, 60, 270, 90, 56, 60],
 }
 _EXAMPLES = {
     MY_RULES: (
@@ -59,11 +59,6 @@ _EXAMPLES = {
         "2. Result: Runs",
         'Roll it on Play or Log, or with =ROLLRULE("Nerve",7).',
         "Select a heading to see what goes under it.",
-    ),
-    MONSTERS: (
-        "For example, insert a column Grit, and add a Kobold.",
-        "A rule with the input grit then takes it from that row,",
-        'as in =ROLLRULE("Nerve","Kobold").',
     ),
 }
 _CELL = style.PLAIN.but(wrap=True)
@@ -163,7 +158,7 @@ def _add_table(
     widths = widths or _fitted([_width(grid, at, kind, is_ledger) for at, kind in enumerate(kinds)])
     beside = [_GAP, _CHECK, _SHARING] if sharing else [_GAP, _CHECK]
     note_width = max(_NARROWEST_NOTE, min(_WIDEST, _SCREEN - sum(widths) - sum(beside)))
-    if grid.name in _EXAMPLES:
+    if grid.name in (MY_RULES, MONSTERS):
         note_width = _WIDEST  # which keeps the heading row low
     page.widths([*widths, *beside, note_width])
     covered = {at for area in grid.merged for at in area.positions() if at != (area.top, area.left)}

@@ -48,7 +48,7 @@ class ComWorkbook:
     def __init__(self, workbook: Any) -> None:
         self._workbook = workbook
         self._worksheets = workbook.Worksheets
-        self._is_calculating = False
+        self._is_calculating = self._shows_progress = False
 
     @contextmanager
     def calculating(self) -> Iterator[None]:
@@ -87,6 +87,13 @@ class ComWorkbook:
 
     def can_add_sheets(self) -> bool:
         return not self._workbook.ProtectStructure
+
+    def show_progress(self, words: str) -> None:
+        self._workbook.Application.StatusBar, self._shows_progress = words, True
+
+    def end_progress(self) -> None:
+        if self._shows_progress:
+            self._workbook.Application.StatusBar, self._shows_progress = False, False
 
     def array_start(self, sheet: str, at: Position) -> Position:
         """The first cell of the Ctrl+Shift+Enter array that holds this one; without one, the cell itself."""

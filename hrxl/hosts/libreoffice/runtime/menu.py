@@ -1,7 +1,7 @@
 """The House Rules menu: asking a command's questions, running it, and carrying out its steps."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from hrxl.campaign import Campaign
@@ -10,7 +10,7 @@ from hrxl.hosts.libreoffice.runtime import dialogs, notices
 from hrxl.hosts.libreoffice.runtime.document import document_of
 from hrxl.hosts.libreoffice.runtime.formulas import SEPARATOR, SheetFormulas
 from hrxl.hosts.libreoffice.runtime.live_book import LiveBook
-from hrxl.hosts.libreoffice.runtime.office import Uno, area_of, range_at, service
+from hrxl.hosts.libreoffice.runtime.office import Uno, area_of, cell_at, range_at, service
 from hrxl.hosts.libreoffice.runtime.own_commands import new_campaign, save_handout, upgrade
 from hrxl.hosts.libreoffice.runtime.steps import carry_out
 from hrxl.live.context import Context
@@ -36,6 +36,9 @@ class _OpenDocument(LiveBook):
         formulas = SheetFormulas(self._all_sheets.getByName(sheet))
         formulas.scan()
         return formulas.texts()
+
+    def has_formula(self, sheet: str, at: Position) -> bool:
+        return bool(cell_at(self._all_sheets.getByName(sheet), at).getType().value == "FORMULA")
 
     def shown(self, sheet: str, at: Position) -> Cell:
         value: Cell = range_at(self._all_sheets.getByName(sheet), Area(*at, *at)).getDataArray()[0][0]
@@ -69,11 +72,11 @@ def run(name: str) -> None:
 def _steps_of(command: Command, model: Uno) -> list[Step]:
     """Runs a command. If it refuses what the GM typed, it asks again and says why."""
     if not command.questions:
-        return command.run(_context(model))
+        return _run(command, model)
     answers, note = [question.default_text for question in command.questions], command.hint
     while answers := dialogs.ask(model, command.label, command.questions, answers, note):
         try:
-            return command.run(_context(model), answers)
+            return _run(command, model, answers)
         except Refusal as refusal:
             if not command.main_questions:
                 raise
@@ -81,7 +84,12 @@ def _steps_of(command: Command, model: Uno) -> list[Step]:
     return []
 
 
-def _context(model: Uno) -> Context:
+def _run(command: Command, model: Uno, answers: Sequence[str] = ()) -> list[Step]:
+    with notices.busy(model, command.label) as show_progress:
+        return command.run(_context(model, show_progress), answers)
+
+
+def _context(model: Uno, show_progress: Callable[[str], None]) -> Context:
     sheets, in_view = model.getSheets(), model.getCurrentController().getActiveSheet()
     return Context(
         book=_OpenDocument(model),
@@ -89,6 +97,7 @@ def _context(model: Uno) -> Context:
         selection=_selection(model, in_view),
         is_protected=lambda name: sheets.getByName(name).isProtected(),
         for_gm_switch='the box "For the GM"',
+        show_progress=show_progress,
         can_add_sheets=lambda: not model.isProtected(),
         save_handout=partial(save_handout, model),
         host_commands={"new_campaign": new_campaign, "upgrade": partial(upgrade, model)},

@@ -1,6 +1,6 @@
 """Telling the GM something in a bar above the sheet, which does not stop their typing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from com.sun.star.frame.InfobarType import INFO, SUCCESS, WARNING
@@ -32,11 +32,12 @@ def say(model: Uno, text: str, bar: str = NEWS, done: bool = False) -> None:
 
 
 @contextmanager
-def busy(model: Uno, doing: str) -> Iterator[None]:
+def busy(model: Uno, doing: str) -> Iterator[Callable[[str], None]]:
+    """Shows words in the status bar. Call what it yields to change them."""
     status = model.getCurrentController().getFrame().createStatusIndicator()
     status.start(doing, 1)
     try:
-        yield
+        yield status.setText
     finally:
         status.end()
 

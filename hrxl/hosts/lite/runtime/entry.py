@@ -88,6 +88,7 @@ async def _context(on_selection: bool) -> Context:
         selection=areas,
         is_protected=protected.__contains__,
         save_handout=_save_handout,
+        show_progress=print,
         host_commands={"upgrade": _upgrade},
     )
 

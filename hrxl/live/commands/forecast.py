@@ -1,0 +1,100 @@
+"""Forecast: playing the fight many times, and typing how it went on a sheet that has a chart."""
+
+from collections.abc import Iterator, Sequence
+
+from hrxl.errors import Refusal
+from hrxl.functions.in_use import used_only_if
+from hrxl.live.context import Context
+from hrxl.live.declare import NO, Question, command
+from hrxl.live.encounter_sheet import sides_to_forecast
+from hrxl.live.steps import Step, say
+from hrxl.names import key, quoted
+from hrxl.rules.fights import forecast_report
+from hrxl.rules.fights.forecast_report import CHANCES, FIGURES, TOPICS, USUAL_FIGHTS, Forecast
+from hrxl.tables.cells import is_blank, whole_number_of
+from hrxl.tables.grid import Book, address
+from hrxl.tables.play_sheets import ENCOUNTER, FIGHT_FORECAST
+
+# The sheet's rows, from 0.
+TITLE_ROW, HEADING_ROW, VARIANT_ROWS = 1, 2, range(3, 23)
+NOTE_ROWS = range(VARIANT_ROWS.stop + 1, VARIANT_ROWS.stop + 21)  # under the chart
+HEADINGS = ("Rules", *FIGURES.values(), *(FIGURES[name] for name in CHANCES))
+
+_MOST_FIGHTS = 20_000  # since a spreadsheet cannot be used, or told to stop, until it is done
+
+
+def _has_a_forecast(book: Book) -> bool:
+    return FIGHT_FORECAST in book.sheet_names() and not is_blank(book.grid(FIGHT_FORECAST).cell(TITLE_ROW, 0))
+
+
+used_only_if("sheet", FIGHT_FORECAST, lambda rules: _has_a_forecast(rules.book))
+
+
+@command(
+    "Forecast",
+    group="Fights",
+    icon="ChartTypeColumnInsertGallery",
+    questions=[
+        Question("foes", "Foes", ENCOUNTER),
+        Question("compare", "Compare", NO, (NO, *TOPICS)),
+        Question("fights", "Fights", str(USUAL_FIGHTS)),
+    ],
+    hint=f"Name foes such as 4 Goblin, Ogre; or leave {ENCOUNTER}, for those on that sheet.",
+    edits=True,
+)
+def forecast(context: Context, foes: str, compare: str, fights: str) -> list[Step]:
+    """Play a fight many times under your rules, to see how often the party wins, drops or dies."""
+    count = whole_number_of(fights)
+    if count is None or count > _MOST_FIGHTS:
+        raise Refusal(f"Fights cannot be {quoted(fights)}; give a number up to {_MOST_FIGHTS:,}")
+    found = forecast_report.forecast(
+        context.book.campaign.rulebook,
+        *sides_to_forecast(context.book, None if key(foes) == key(ENCOUNTER) else foes),
+        compare=None if compare == NO else compare,
+        fights=count,
+        show_progress=context.show_progress,
+    )
+    figures = zip(FIGURES.values(), found.in_words(found.in_force), strict=True)
+    return [
+        *_typing(context, found),
+        Step("select", FIGHT_FORECAST, address(TITLE_ROW, 0)),
+        say(" ".join(f"{name}: {figure}." for name, figure in figures)),
+    ]
+
+
+def _typing(context: Context, found: Forecast) -> Iterator[Step]:
+    is_there = FIGHT_FORECAST in context.book.sheet_names()
+    variants = list(found.by_variant)[: len(VARIANT_ROWS)]
+    notes = [
+        *(
+            [f"Only the first {len(variants)} variants fit here."]
+            if len(found.by_variant) > len(variants)
+            else []
+        ),
+        *("It assumes", *(f"• {each}" for each in found.assumes)),
+        *("It leaves out", *(f"• {each}" for each in found.leaves_out)),
+    ]
+    rows: dict[int, Sequence[str | float]] = {TITLE_ROW: [found.title], HEADING_ROW: HEADINGS}
+    for row, name in zip(VARIANT_ROWS, variants, strict=False):
+        chances = (found.figures(name)[each] for each in CHANCES)
+        rows[row] = [found.label(name), *found.in_words(name), *chances]
+    rows |= {row: [note] for row, note in zip(NOTE_ROWS, notes, strict=False)}
+    if not is_there:
+        yield Step("add", FIGHT_FORECAST)
+    for row in range(TITLE_ROW, NOTE_ROWS.stop):
+        cells = rows.get(row, ())
+        for column in range(len(HEADINGS)):
+            where = address(row, column)
+            if column < len(cells):
+                cell = cells[column]
+                yield (
+                    Step("text", FIGHT_FORECAST, where, cell)
+                    if isinstance(cell, str)
+                    else Step("formula", FIGHT_FORECAST, where, f"{cell:.4f}")
+                )
+            elif is_there and not is_blank(context.book.shown(FIGHT_FORECAST, (row, column))):
+                yield Step("formula", FIGHT_FORECAST, where)
+    first_unused = VARIANT_ROWS.start + len(variants)
+    yield Step("show", FIGHT_FORECAST, f"{VARIANT_ROWS.start + 1}:{first_unused}")
+    if first_unused < VARIANT_ROWS.stop:  # which keeps them off the chart
+        yield Step("hide", FIGHT_FORECAST, f"{first_unused + 1}:{VARIANT_ROWS.stop}")
