@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 BLANK_TABLE = "Blank table"
 FUNCTIONS_SHEET = "Functions"
+ENCOUNTER, PAST_FIGHTS, FIGHT_FORECAST = "Encounter", "Past fights", "Fight forecast"
 #: How Roll again knows a strip of Play, in every format.
 ROLL_NUMBER_CAPTION, REAL_DICE_CAPTION = "Roll no.", "Real dice"
 
@@ -22,7 +23,9 @@ class PlaySheet(NamedTuple):
 PLAY_SHEETS = {
     "Start": PlaySheet(since=1, changed=3, holds_play=False),
     "Play": PlaySheet(since=1, changed=3),
-    "Encounter": PlaySheet(since=2, changed=3),
+    ENCOUNTER: PlaySheet(since=2, changed=3),
+    PAST_FIGHTS: PlaySheet(since=3, changed=3),
+    FIGHT_FORECAST: PlaySheet(since=3, changed=3, holds_play=False),
     "Log": PlaySheet(since=2, changed=3),
     "Castings": PlaySheet(since=2, changed=3),
     "Battle": PlaySheet(since=2, changed=3, module="Mass combat"),
