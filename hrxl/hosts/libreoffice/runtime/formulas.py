@@ -19,6 +19,7 @@ from hrxl.tables.addresses import position
 from hrxl.tables.grid import Area, Position
 
 SEPARATOR = ";"  # in the API, whatever the GM's language shows
+_LARGE_BLOCK = 40  # cells, whose formulas take longer to read than to ask whether they are one array
 
 
 class Formula:
@@ -85,6 +86,21 @@ def formula_blocks(sheet: Uno) -> list[tuple[Area, tuple[tuple[str, ...], ...]]]
     return [(area, range_at(sheet, area).getFormulaArray()) for area in areas]
 
 
+def _blocks_and_arrays(sheet: Uno) -> list[tuple[Area, tuple[tuple[str, ...], ...]]]:
+    """The same, but that a large array has only its first cell's text. Calc would spell it out for each."""
+    cells, arrays = sheet.queryContentCells(FORMULA), []
+    while True:
+        areas = list(map(area_of, cells.getRangeAddresses()))
+        large = [area for area in areas if area.size > _LARGE_BLOCK]
+        corners = [at for area in large for at in ((area.top, area.left), (area.bottom, area.right))]
+        found = {array_around(sheet, at) for at in corners if cell_at(sheet, at).getArrayFormula()}
+        if not found:
+            return arrays + [(area, range_at(sheet, area).getFormulaArray()) for area in areas]
+        for array in sorted(found):
+            arrays.append((array, ((cell_at(sheet, (array.top, array.left)).getFormula(),),)))
+            cells.removeRangeAddress(range_at(sheet, array).getRangeAddress())
+
+
 def array_around(sheet: Uno, at: Position) -> Area:
     cursor = sheet.createCursorByRange(cell_at(sheet, at))
     cursor.collapseToCurrentArray()
@@ -104,7 +120,7 @@ class SheetFormulas:
 
     def scan(self) -> bool:
         """Reads the formulas again. Gives whether any has changed."""
-        blocks = formula_blocks(self.sheet)
+        blocks = _blocks_and_arrays(self.sheet)
         if blocks == self._blocks:
             return False
         self._blocks, self.cells, self.arrays, self._written = blocks, {}, {}, {}
