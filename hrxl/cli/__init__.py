@@ -48,6 +48,8 @@ _OBJECTS_BETWEEN_SWEEPS = 50_000  # a command's many rows live to its end, so sw
 
 def main() -> NoReturn:
     gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS)
+    if sys.argv[1:2] == ["new"]:  # it reads no file, so what it makes is bounded, and not worth sweeping
+        gc.disable()
     prepare_streams()
     status = run(sys.argv[1:])
     try:

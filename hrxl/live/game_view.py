@@ -40,25 +40,30 @@ def sheets_used(rules: Rulebook) -> dict[str, bool]:
     """Says of each of hrxl's sheets whether the game uses it."""
     used = {name: is_used(rules, "sheet", name, sheet.module) for name, sheet in PLAY_SHEETS.items()}
     del used["Lists"]  # which is always hidden
-    return used | {name: shows_table(rules, spec) for name, spec in catalog.bundled().items()}
+    linked = _linked_by_house_rules(rules)
+    return used | {name: _shows_table(rules, spec, linked) for name, spec in catalog.bundled().items()}
 
 
 def shows_table(rules: Rulebook, spec: TableSpec) -> bool:
     """Whether the game uses it and does not tuck it away."""
+    return _shows_table(rules, spec, _linked_by_house_rules(rules) if spec.tucked_away else ())
+
+
+def _shows_table(rules: Rulebook, spec: TableSpec, linked: Collection[str]) -> bool:
+    """The same, given the tables that the house rules link to, which stay in sight."""
     if not is_table_used(rules, spec):
         return False
     return (
         not spec.tucked_away
         or is_used(rules, "sheet", WORKINGS, WORKINGS)
-        or _is_in_a_house_rule(rules, spec)
+        or bool(matching(spec.name, linked))
     )
 
 
-def _is_in_a_house_rule(rules: Rulebook, spec: TableSpec) -> bool:
+def _linked_by_house_rules(rules: Rulebook) -> list[str]:
     with suppress(Refusal):
-        linked = [link.table for row in in_force(rules) for link in links_in(row.text("Rule"))]
-        return bool(matching(spec.name, linked))
-    return False
+        return [link.table for row in in_force(rules) for link in links_in(row.text("Rule"))]
+    return []
 
 
 def steps_within_sheets(rules: Rulebook, sheets_in_sight: Collection[str]) -> Iterator[Step]:

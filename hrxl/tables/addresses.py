@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from hrxl.errors import Refusal
 from hrxl.names import quoted
@@ -34,6 +34,7 @@ def column_index(letters: str) -> int:
     return number - 1
 
 
+@lru_cache(maxsize=4096)
 def position(cell: str) -> Position:
     """The row and column of "B7", counted from 0."""
     if found := _ADDRESS.fullmatch(cell):

@@ -111,6 +111,9 @@ def find_bundled(grid: Grid, spec: TableSpec) -> Layout | None:
             found.append(die)
         if len(found) > len(best):
             best, best_row, best_die = found, number, die
+            has_all = wanted <= {heading_key(text_of(row[at])) for at in found}
+            if has_all and (die is not None or spec.kind != "roll"):
+                break
     return _layout_around(grid, best_row, best, best_die) if best else None
 
 

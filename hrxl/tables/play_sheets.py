@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 BLANK_TABLE = "Blank table"
-FUNCTIONS_SHEET = "Functions"
 ENCOUNTER, PAST_FIGHTS, FIGHT_FORECAST = "Encounter", "Past fights", "Fight forecast"
 #: How Roll again knows a strip of Play, in every format.
 ROLL_NUMBER_CAPTION, REAL_DICE_CAPTION = "Roll no.", "Real dice"

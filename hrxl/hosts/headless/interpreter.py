@@ -38,6 +38,7 @@ from hrxl.tables.grid import Area
 from hrxl.workbook.read.sheet_xml import ERROR_CODES
 
 _STORED_OPERATORS = {"SINGLE": "@", "ANCHORARRAY": "#"}  # as Excel writes them in a file
+_FILLED = {bool, int, float, str}
 
 
 class WorkbookInProgress(Protocol):
@@ -203,6 +204,8 @@ class Interpreter:
             return function.apply([chooser, *branches], self)
         if self._job.shape is Shape.PLAIN:
             raise Uncomputable("it chooses by several values, and is not an array formula")
+        if function is NATIVES["IFERROR"] and type(chooser) is Array and chooser.contents().types <= _FILLED:
+            return chooser  # as for each of a campaign's hidden answers, which have thousands of cells
 
         def choose(first: Operand, *results: Operand) -> Operand:
             constants: list[Any] = [lambda result=result: result for result in results]

@@ -66,6 +66,18 @@ class _SheetWriter(WorksheetWriter):  # type: ignore[misc]
         else:
             super().write_rows()
 
+    def write_formatting(self) -> None:
+        """Writes the conditional formats. A style that many share is looked up once, as that is slow."""
+        styles = self.ws.parent._differential_styles
+        for formatting in self.ws.conditional_formatting:
+            for rule in formatting.rules:
+                if rule.dxf:
+                    known = (at for at, each in enumerate(styles.styles) if each is rule.dxf)
+                    rule.dxfId = next(known, None)
+                    if rule.dxfId is None:
+                        rule.dxfId = styles.add(rule.dxf)
+            self.xf.send(formatting.to_tree())
+
     def read(self) -> bytes:
         xml: bytes = super().read()
         return xml.replace(b"<sheetData/>", b"<sheetData>%s</sheetData>" % self._rows, 1)

@@ -91,8 +91,9 @@ class WorkbookParts(ZipParts):
         ]
 
     def sheet_element(self, name: str) -> Element:
+        wanted = name.casefold()
         for element in self.sheet_elements():
-            if element.get("name").casefold() == name.casefold():
+            if element.get("name").casefold() == wanted:
                 return element
         raise Refusal(f"{self.name} has no sheet {quoted(name)}; {hint(name, self.sheet_names())}")
 

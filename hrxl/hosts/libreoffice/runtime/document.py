@@ -7,6 +7,7 @@ read turns out to differ, enters again the formulas that rest on it.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import starmap
 
 from hrxl.errors import MARK, Refusal
 from hrxl.formula.calls import Call
@@ -14,7 +15,7 @@ from hrxl.hosts.libreoffice.runtime import notices
 from hrxl.hosts.libreoffice.runtime.answers import Answers
 from hrxl.hosts.libreoffice.runtime.entry import Label, finish_entry, finished, labels_in
 from hrxl.hosts.libreoffice.runtime.formulas import Formula, SheetFormulas
-from hrxl.hosts.libreoffice.runtime.live_book import LiveBook
+from hrxl.hosts.libreoffice.runtime.live_book import LiveBook, cells_about_the_table
 from hrxl.hosts.libreoffice.runtime.office import Listener, Uno, area_of, soon, unpainted, unrecorded
 from hrxl.hosts.libreoffice.runtime.reasons import Reasons
 from hrxl.hosts.libreoffice.runtime.watched_sheets import WatchedSheets
@@ -22,7 +23,7 @@ from hrxl.live.dependencies import Edit
 from hrxl.live.known_calls import known_call
 from hrxl.live.rule_changes import changed_rules, rules_that_differ
 from hrxl.tables.grid import Position
-from hrxl.tables.play_sheets import FUNCTIONS_SHEET
+from hrxl.tables.play_sheets import is_play_sheet
 from hrxl.wording import counted
 
 FormulaCell = tuple[SheetFormulas, Position]
@@ -57,13 +58,11 @@ def document_of(model: Uno) -> "Document":
     return OPEN[model]
 
 
-def _can_wait(name: str, formulas: SheetFormulas) -> bool:
-    """Whether a sheet's calls may be left until Calc needs them: examples, or a hidden table's check.
-
-    Between them they read every table, which is most of the add-in's work on opening.
-    """
-    calls = [call.name for formula in formulas.cells.values() for call in formula.calls]
-    return name == FUNCTIONS_SHEET or (calls == ["CHECKTABLE"] and not formulas.sheet.IsVisible)
+def _has_calls_in_its_rows(name: str, formulas: SheetFormulas) -> bool:
+    """Whether it may be a table with cells that call hrxl. Those beside the headings are no part of it."""
+    if is_play_sheet(name):
+        return False
+    return any(row > 0 for row, _ in formulas.cells.keys() - cells_about_the_table(name, formulas))
 
 
 class Document:
@@ -96,12 +95,22 @@ class Document:
                 self._sheets.stop()
                 return
             self._repair_formulas()
-            can_wait = [sheet for name, sheet in self._sheets.items() if _can_wait(name, sheet)]
-            for sheet, at in self._recompute(lambda formula: formula.calls):
-                if sheet not in can_wait:
-                    sheet.compute(at)  # now, so that its table is settled before a conversion writes it
-            # A table with no formula but its check is as it was just read, whatever its listener has heard.
-            self._touched -= self._book.grids.keys() - self._book.computed - read_early
+            self._compute_what_cannot_wait(self._recompute(lambda formula: formula.calls))
+            # Entering a formula again touches its sheet, but can change only a table with formulas in it.
+            self._touched &= read_early | self._book.computed
+
+    def _compute_what_cannot_wait(self, stale: list[FormulaCell]) -> None:
+        """Calc computes a stale cell when it is first shown, read or saved, which is mostly soon enough.
+
+        But a table with calls in it must be settled before a conversion writes the cells that read it, and a
+        chart whose cells are computed later counts as an edit.
+        """
+        has_table_to_settle = any(starmap(_has_calls_in_its_rows, self._sheets.items()))
+        sheets = {sheet for sheet, _ in stale}
+        urgent = {each for each in sheets if has_table_to_settle or each.sheet.getCharts().hasElements()}
+        for sheet, at in stale:
+            if sheet in urgent:
+                sheet.compute(at)
 
     def _repair_formulas(self) -> None:
         """Respells the formulas that Calc cannot compute as they came."""

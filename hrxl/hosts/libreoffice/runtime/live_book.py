@@ -65,7 +65,7 @@ class LiveBook:
         sheet = self._model.getSheets().getByName(name)
         formulas = SheetFormulas(sheet)
         formulas.scan()
-        checks = _cells_about_the_table(name, formulas)
+        checks = cells_about_the_table(name, formulas)
         waiting = formulas.cells.keys() - checks if in_a_call else set()
         cells: dict[Position, Cell] = {
             position: Uncomputed() for at in waiting for position in formulas.area(at).positions()
@@ -130,7 +130,7 @@ def _exactly(grid: Grid) -> object:
     return repr(grid.rows), grid.merged, grid.formats  # True == 1, but a table tells them apart
 
 
-def _cells_about_the_table(sheet: str, formulas: SheetFormulas) -> set[Position]:
+def cells_about_the_table(sheet: str, formulas: SheetFormulas) -> set[Position]:
     """Those that change with a table and are no part of it: its check, and what tells what is in force."""
     names = {at: formula.calls[0].name for at, formula in formulas.cells.items()}
     checks = {at for at, name in names.items() if name == "CHECKTABLE"}
