@@ -43,7 +43,7 @@ def test_a_label_gives_the_dice_of_the_direct_call(cells, call):
         ({"what": "2d6", "faces": "3-4"}, "Real dice are numbers"),
         ({"what": "d20", "faces": "21"}, "21"),
         ({"what": "d20", "roll": "⚠ Another line has this No."}, "Another line"),
-        ({"what": "Attack", "damage": "1d8"}, "ATTACK needs"),
+        ({"what": "Attack", "damage": "1d8"}, "Say what hits"),
         ({"what": "Surprise", "number": "0"}, "Surprise takes no number"),
         ({"what": "CRIT"}, "CRIT"),
         ({"what": "d20", "part": "story"}, "story"),

@@ -18,6 +18,9 @@ from hrxl.registry import FUNCTIONS, Function, IsRule
 from hrxl.tables.addresses import position
 from hrxl.tables.grid import Area, Position
 
+#: A rectangle of formulas, and their texts by row.
+Block = tuple[Area, tuple[tuple[str, ...], ...]]
+
 SEPARATOR = ";"  # in the API, whatever the GM's language shows
 _LARGE_BLOCK = 40  # cells, whose formulas take longer to read than to ask whether they are one array
 
@@ -80,15 +83,16 @@ def repaired(text: str) -> str:
     return with_working_lookups(respell(text, Host.LIBREOFFICE))
 
 
-def formula_blocks(sheet: Uno) -> list[tuple[Area, tuple[tuple[str, ...], ...]]]:
+def formula_blocks(sheet: Uno) -> list[Block]:
     """Each rectangle of formulas, with their texts. It computes nothing, so a cell function may call it."""
     areas = map(area_of, sheet.queryContentCells(FORMULA).getRangeAddresses())
     return [(area, range_at(sheet, area).getFormulaArray()) for area in areas]
 
 
-def _blocks_and_arrays(sheet: Uno) -> list[tuple[Area, tuple[tuple[str, ...], ...]]]:
+def _blocks_and_arrays(sheet: Uno) -> list[Block]:
     """The same, but that a large array has only its first cell's text. Calc would spell it out for each."""
-    cells, arrays = sheet.queryContentCells(FORMULA), []
+    cells = sheet.queryContentCells(FORMULA)
+    arrays: list[Block] = []
     while True:
         areas = list(map(area_of, cells.getRangeAddresses()))
         large = [area for area in areas if area.size > _LARGE_BLOCK]
@@ -116,7 +120,7 @@ class SheetFormulas:
         self.arrays: dict[Position, Area] = {}
         self.count = 0  # of all its formulas, hrxl's or not
         self._written: dict[Position, str] = {}
-        self._blocks: list[tuple[Area, tuple[tuple[str, ...], ...]]] = []
+        self._blocks: list[Block] = []
 
     def scan(self) -> bool:
         """Reads the formulas again. Gives whether any has changed."""
