@@ -13,8 +13,9 @@ from hrxl.live.steps import Step, say
 from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.fights.fight import Fight, TypedFight
 from hrxl.rules.fights.fight_table import state_in_words
+from hrxl.rules.fights.figures import DEAD, HP_NOW
 from hrxl.rules.fights.line_playing import PROBLEM
-from hrxl.rules.fights.roster import DEAD, HP_NOW, STABLE
+from hrxl.rules.fights.roster import STABLE
 from hrxl.tables.cells import whole_number_of
 from hrxl.tables.grid import Area, Book, address
 from hrxl.tables.play_sheets import ENCOUNTER, PAST_FIGHTS
@@ -64,9 +65,7 @@ def end_fight(context: Context, gives_xp: bool) -> list[Step]:
         *(Step("formula", name, address(*at)) for at in sheet.filled_cells()),
         Step("formula", name, address(*sheet.fight_number), str(next_number)),
         Step("formula", name, address(*sheet.initiative_roll), "1"),
-        say(
-            f"Fight {typed.number} is kept on {PAST_FIGHTS}: {summary}. Hit points are in {HP_NOW} on {PARTY}."
-        ),
+        say(f"Fight {typed.number} is kept on {PAST_FIGHTS}: {summary}. {PARTY} has the hit points."),
     ]
 
 

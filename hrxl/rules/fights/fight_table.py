@@ -172,11 +172,10 @@ def _news(played: Fight) -> tuple[str, str]:
         *(str(place.problem) for place in roster.places if place.problem),
         *(f"{MARK} {each}" for each in roster.left_out),
     ]
-    dying = [
-        f"{each.name} ({played.harm.plight_of(each)})"
-        for each in played.combatants
-        if each.health is Health.DYING
-    ]
+    plights = {
+        each.name: played.harm.plight_of(each) for each in played.combatants if each.health is Health.DYING
+    }
+    dying = [f"{name} ({plight})" if plight else name for name, plight in plights.items()]
     said = [*problems[:1], *([f"Dying: {series(dying)}"] if dying else [])]
     if said:
         return _cut(". ".join(said)), PROBLEM if problems else NOTABLE

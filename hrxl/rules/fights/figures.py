@@ -10,7 +10,7 @@ from typing import TypeVar
 from hrxl.dice.expression import Expression
 from hrxl.errors import Refusal
 from hrxl.functions.traits import Traits
-from hrxl.names import nearest, quoted
+from hrxl.names import key, nearest, quoted
 from hrxl.rules.combat.attacks import read_attack_traits
 from hrxl.rules.combat.fumbles import WEAPON_WORDS
 from hrxl.rules.fights.weapons import Routine, Weapon, each_attack, read_damage, read_routines
@@ -20,6 +20,8 @@ from hrxl.tables.table import Row
 from hrxl.wording import counted
 
 Figure = TypeVar("Figure")
+
+HP_NOW, DEAD = "HP now", "dead"  # a column of Party, and what it may hold in place of a number
 
 _WITH_A_REMARK = re.compile(r"([-+]?[\d,]+) ?\([^()]*\)")  # as stat blocks have it: 15 (shield), 7 (2d6)
 _LIKE_A_TRAIT = 0.85  # high, since most words in a monster's Traits only describe it
@@ -38,20 +40,25 @@ class Figures:
 
     def number(self, heading: str) -> int | None:
         if heading not in self._numbers:
-            self._numbers[heading] = self.read(heading, partial(whole_figure, heading))
+            self._numbers[heading] = self._read(heading, partial(whole_figure, heading))
         return self._numbers[heading]
 
     @cached_property
     def hit_points(self) -> Expression | None:
         """A monster's, as a number or as dice."""
-        return self.read("HP", partial(hit_points_in, self._rules))
+        return self._read("HP", partial(hit_points_in, self._rules))
+
+    @cached_property
+    def hp_now(self) -> int | str | None:
+        """A character's hit points, or `DEAD`, if the last fight left its mark."""
+        return self._read(HP_NOW, lambda text: DEAD if key(text) == key(DEAD) else whole_figure(HP_NOW, text))
 
     @cached_property
     def routines(self) -> list[Routine]:
         """Its choices of attacks, each attack with its bonus. There are none if it has no Damage."""
-        routines = self.read("Damage", partial(read_routines, self._rules)) or []
+        routines = self._read("Damage", partial(read_routines, self._rules)) or []
         weapons = sum(map(len, routines))
-        skills = iter(self.read("Attack", partial(_skills, weapons)) or ())
+        skills = iter(self._read("Attack", partial(_skills, weapons)) or ())
         return [[replace(weapon, skill=next(skills, None)) for weapon in each] for each in routines]
 
     @cached_property
@@ -61,14 +68,14 @@ class Figures:
     @cached_property
     def skill(self) -> int | None:
         """The attack bonus or THAC0 of its first attack."""
-        return self.read("Attack", lambda text: whole_figure("Attack", re.split("[,;/]", text)[0]))
+        return self._read("Attack", lambda text: whole_figure("Attack", re.split("[,;/]", text)[0]))
 
     @cached_property
     def traits(self) -> dict[str, bool]:
         """Each of its traits, and whether attacks know it."""
-        return self.read("Traits", partial(_sorted_traits, self._rules)) or {}
+        return self._read("Traits", partial(_sorted_traits, self._rules)) or {}
 
-    def read(self, heading: str, reader: Callable[[str], Figure]) -> Figure | None:
+    def _read(self, heading: str, reader: Callable[[str], Figure]) -> Figure | None:
         """What `reader` makes of a figure, or None if it is blank. A refusal names its cell."""
         if heading in self._typed:
             return reader(self._typed[heading])

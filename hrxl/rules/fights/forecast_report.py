@@ -11,10 +11,10 @@ from hrxl.names import hint, key, quoted
 from hrxl.rules.combat.crits import CRIT_RULES
 from hrxl.rules.combat.fumbles import FUMBLE_RULES
 from hrxl.rules.combat.initiative import INITIATIVE_RULES
-from hrxl.rules.fights.figures import Figures
+from hrxl.rules.fights.figures import HP_NOW, Figures
 from hrxl.rules.fights.forecast import MOST_ROUNDS, Outlook, Simulation
 from hrxl.rules.fights.harm import harm_in
-from hrxl.rules.fights.roster import HP_NOW, RosterRow
+from hrxl.rules.fights.roster import RosterRow
 from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import counted, series
 

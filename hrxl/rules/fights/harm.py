@@ -16,7 +16,6 @@ from hrxl.names import key, quoted
 from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.wounds.dying import Fallen, cling_to_life
 from hrxl.tables.rulebook import Rulebook
-from hrxl.wording import counted
 
 DEATH_SAVES = "Death saves"  # a module, and its rule on Game rules
 
@@ -99,6 +98,10 @@ class DeathSaves(Harm):
 
     rolls_for_the_dying = True
 
+    def __init__(self, rules: Rulebook) -> None:
+        super().__init__(rules)
+        self._runner = RuleRunner()
+
     @cached_property
     def _rule(self) -> OwnRule:
         rule = rule_called(self._rules, DEATH_SAVES)
@@ -109,21 +112,23 @@ class DeathSaves(Harm):
         return rule
 
     def roll_for(self, dice: DiceSource, dying: Combatant) -> None:
-        after = RuleRunner().run_once_round(self._rule, self._inputs(dying), outermost(dice))
+        after = self._runner.run_once_round(self._rule, self._inputs(dying), outermost(dice))
         if isinstance(after, dict):
             dying.successes, dying.failures = (whole(after[each.key]) for each in self._rule.inputs[:2])
         else:
             self._end(dying, after)
 
     def plight_of(self, dying: Combatant) -> str:
-        return f"{counted(dying.successes, 'success', 'successes')}, {counted(dying.failures, 'failure')}"
+        return (
+            f"{dying.successes} saved, {dying.failures} failed" if dying.successes or dying.failures else ""
+        )
 
     def _fall(self, dice: DiceSource, target: Combatant, is_crit: bool) -> None:
         was_down, past_zero = not target.is_standing, -target.hp
         target.hp, target.health = 0, Health.DEAD if past_zero >= target.max_hp else Health.DYING
         if was_down and target.health is Health.DYING:
             target.failures += 2 if is_crit else 1
-            fate = RuleRunner().run_with_no_roll(self._rule, self._inputs(target), outermost(dice))
+            fate = self._runner.run_with_no_roll(self._rule, self._inputs(target), outermost(dice))
             if fate is not None:
                 self._end(target, fate)
 

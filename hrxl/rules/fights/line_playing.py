@@ -186,7 +186,8 @@ class LinePlayer:
                 f", and {each.temporary_hp} temporary" if each.temporary_hp else ""
             )
         if each.health is Health.DYING:
-            return f"dying ({self._harm.plight_of(each)})"
+            plight = self._harm.plight_of(each)
+            return f"dying ({plight})" if plight else "dying"
         return f"stable at {each.hp} hp" if each.health is Health.STABLE else each.health.value
 
 

@@ -9,15 +9,14 @@ from typing import NamedTuple
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.my_rules.rosters import PARTY
-from hrxl.names import key, match_key, quoted
+from hrxl.names import match_key, quoted
 from hrxl.rules.fights.combatant import Combatant, Health
-from hrxl.rules.fights.figures import Figures, hit_points_in, whole_figure
+from hrxl.rules.fights.figures import DEAD, Figures, hit_points_in, whole_figure
 from hrxl.rules.fights.foes import MOST_FOES, Band, FoeReader, how_many
 from hrxl.rules.fights.harm import Harm
 from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import counted
 
-HP_NOW, DEAD = "HP now", "dead"  # a column of Party, and what it may hold in place of a number
 ABSENT, STABLE = "absent", "stable"
 BEATEN = ("fled", "surrendered")
 
@@ -100,7 +99,7 @@ class Muster:
     def _character(self, figures: Figures, typed: RosterRow) -> Combatant | None:
         if typed.conditions and typed.has_condition(ABSENT):
             return None
-        hp = whole_figure(f"{figures.name}'s HP", typed.hp) if typed.hp else figures.read(HP_NOW, _hp_now)
+        hp = whole_figure(f"{figures.name}'s HP", typed.hp) if typed.hp else figures.hp_now
         max_hp = figures.number("Max HP") or (hp if isinstance(hp, int) and hp > 0 else None)
         if max_hp is None:
             raise figures.lacks("Max HP", "hit points", "type them in Set HP")
@@ -184,7 +183,3 @@ def _combatant(name: str, figures: Figures, typed: RosterRow, max_hp: int, is_fo
     for heading in ("Initiative", "DEX", "Weapon speed"):
         figures.number(heading)  # so that a slip there is this row's problem, and not the whole fight's
     return Combatant(name, figures, is_foe, ac, max_hp, max_hp, called_out)
-
-
-def _hp_now(text: str) -> int | str:
-    return DEAD if key(text) == key(DEAD) else whole_figure(HP_NOW, text)

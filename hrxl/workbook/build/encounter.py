@@ -19,7 +19,7 @@ from hrxl.rules.fights.roster import ABSENT, BEATEN, STABLE, RosterRow
 from hrxl.tables.catalog import MONSTERS
 from hrxl.tables.play_sheets import ENCOUNTER
 from hrxl.workbook.build import style
-from hrxl.workbook.build.formulas import call, filled_part, refused, row_names, text
+from hrxl.workbook.build.formulas import call, comparable, filled_part, refused, row_names, text
 from hrxl.workbook.build.lines import Field, HiddenAnswer, Lines
 from hrxl.workbook.build.page import Entry, Page
 
@@ -28,7 +28,8 @@ _FIGHT_NUMBER, _INITIATIVE_ROLL = "B2", "G2"
 _WORKINGS = 21  # the first column after those in sight
 _ANSWER = HiddenAnswer((*ROSTER_COLUMNS, *LINE_COLUMNS), _HEADING_ROW, 1 + LINE_COUNT, _WORKINGS)
 _STATE_OF_PLAY = {
-    name: _ANSWER.cell(column) for name, column in zip(STATE_OF_PLAY, _ANSWER.columns, strict=False)
+    name: comparable(_ANSWER.cell(column))
+    for name, column in zip(STATE_OF_PLAY, _ANSWER.columns, strict=False)
 }
 _NAMES = filled_part(f"{_ANSWER.cell('listed', 1)}:{_ANSWER.cell('listed', _PLACES)}")
 _HEADINGS = dict(
@@ -44,60 +45,75 @@ _WORDS = style.TEXT_INPUT.but(size=9, wrap=True, shrink=False)
 _NUMBER = style.NUMBER_INPUT.but(wrap=True, shrink=False)
 
 
-def _typed(key: str, width: int, look: style.Look, tip: str, choices: str | tuple[str, ...] = ()) -> Field:
-    return Field(key, _HEADINGS[key], width, look, entry=Entry(tip, choices))
+_TIPS = {
+    "foes": "Such as 4 Goblin, Ogre; or 2d4 wolves; or the name of an encounter table. They fill this row "
+    "and those below. One that is not on Monsters needs Set AC and Set HP.",
+    "ac": "In place of the AC on Party or Monsters. It also rejudges earlier attacks; for a passing bonus, "
+    "give the attack a trait such as bonus=-2.",
+    "hp": "A foe's hit points, or those that a character came into the fight with.",
+    "initiative": "As it was called out at the table, modifier included. Leave it blank to have it rolled.",
+    "conditions": f"Pick one or type several. {ABSENT} leaves a character out, {STABLE} ends dying, and "
+    f"{' or '.join(BEATEN)} beats a foe. The others are only notes.",
+    "round": "Leave it blank, and a new round starts when someone acts again. Or type it on each round's "
+    "first line.",
+    "who": "With only a Target, the sheet rolls this one's attacks. For the dying, Who alone rolls to live.",
+    "target": "One or several: Goblin 1-3, Ogre (half); all goblins; party. Blank means the same as on the "
+    "line above.",
+    "to_hit": "The total that was called out; or roll, or a bonus such as +5, to have it rolled. With Damage "
+    "alone, it always lands.",
+    "damage": "A number or dice. With a minus in front, it heals.",
+    "traits": "Any of these; a called shot such as head; a weapon's name; bonus=2. Or a table, or a rule of "
+    "yours with its inputs: a number that it gives is damage to the Target.",
+    "real_dice": "What fell on the table, such as 20 7. The sheet rolls any further dice.",
+}
 
 
-def _shown(key: str, heading: str, width: int, look: style.Look, column: str = "") -> Field:
-    return Field(key, heading, width, look, _ANSWER.beside(column or key))
+def _typed(key: str, width: int, look: style.Look, choices: str | tuple[str, ...] = ()) -> Field:
+    return Field(key, _HEADINGS[key], width, look, entry=Entry(_TIPS[key], choices))
+
+
+def _number(key: str, heading: str, width: int, column: str, bold: bool = False) -> Field:
+    return Field(key, heading, width, style.NUMBER_RESULT.but(bold=bold), _ANSWER.beside(column))
+
+
+def _words(key: str, heading: str, width: int, look: style.Look) -> Field:
+    return Field(key, heading, width, look, comparable(_ANSWER.beside(key)))
 
 
 ROSTER = Lines(
     [
-        _shown("name", "Party, then foes", 100, style.RESULT),
-        _typed("foes", 92, _WORDS, "Such as 4 Goblin, Ogre; or 2d4 wolves; or the name of an encounter table. "
-               "They fill this row and those below. One that is not on Monsters needs Set AC and Set HP.",
-               row_names(MONSTERS)),
-        _typed("ac", 30, _NUMBER, "In place of the AC on Party or Monsters. It also rejudges earlier attacks; "
-               "for a passing bonus, give the attack a trait such as bonus=-2."),
-        _typed("hp", 32, _NUMBER, "A foe's hit points, or those that a character came into the fight with."),
-        _typed("initiative", 32, _NUMBER, "The initiative called out at the table, modifier included. Leave "
-               "it blank to have it rolled."),
-        _typed("conditions", 70, _WORDS, f"Pick one or type several. {ABSENT} leaves a character out, {STABLE} "
-               f"ends dying, and {' or '.join(BEATEN)} beats a foe. The others are only notes.", _CONDITIONS),
-        _shown("armor", "AC", 28, style.NUMBER_RESULT, "ac"),
-        _shown("rolled", "Init", 28, style.NUMBER_RESULT, "initiative"),
-        _shown("hp_now", "HP", 32, style.NUMBER_RESULT.but(bold=True), "hp"),
-        _shown("state", "State", 66, style.RESULT),
+        _words("name", "Party, then foes", 100, style.RESULT),
+        _typed("foes", 84, _WORDS, row_names(MONSTERS)),
+        _typed("ac", 28, _NUMBER),
+        _typed("hp", 32, _NUMBER),
+        _typed("initiative", 32, _NUMBER),
+        _typed("conditions", 70, _WORDS, _CONDITIONS),
+        _number("armor", "AC", 26, "ac"),
+        _number("rolled", "Init", 26, "initiative"),
+        _number("hp_now", "HP", 30, "hp", bold=True),
+        _words("state", "State", 64, style.RESULT),
     ],
     _HEADING_ROW,
     _PLACES,
-)  # fmt: skip
+)
 
 LINES = Lines(
     [
         Field("gap", width=6),
-        _typed("round", 44, _NUMBER, "Leave it blank, and a new round starts when someone acts again. Or type "
-               "it on each round's first line."),
-        _typed("who", 76, _WORDS, "With only a Target, the sheet rolls this one's attacks. For someone who is "
-               "dying, Who alone rolls to live.", _NAMES),
-        _typed("target", 80, _WORDS, "One or several: Goblin 1-3, Ogre (half); all goblins; party. Blank means "
-               "the same as on the line above.", _NAMES),
-        _typed("to_hit", 34, _WORDS.centred, "The total that was called out; or roll, or a bonus such as +5, "
-               "to have it rolled. With Damage alone, it always lands."),
-        _typed("damage", 56, _WORDS.centred, "A number or dice. With a minus in front, it heals."),
-        _typed("traits", 66, _WORDS, "Any of these; a called shot such as head; a weapon's name; bonus=2. Or a "
-               "table, or a rule of yours with its inputs: a number that it gives is damage to the Target.",
-               _TRAITS),
-        _typed("real_dice", 38, _WORDS.centred, "What fell on the table, such as 20 7. The sheet rolls any "
-               "further dice."),
-        _shown("outcome", "Outcome", 214, style.WORDS_RESULT),
-        _shown("dice", "Dice", 140, style.WORDS_RESULT.but(size=8, colour=style.GREY)),
+        _typed("round", 44, _NUMBER),
+        _typed("who", 88, _WORDS, _NAMES),
+        _typed("target", 88, _WORDS, _NAMES),
+        _typed("to_hit", 34, _WORDS.centred),
+        _typed("damage", 56, _WORDS.centred),
+        _typed("traits", 66, _WORDS, _TRAITS),
+        _typed("real_dice", 38, _WORDS.centred),
+        _words("outcome", "Outcome", 222, style.WORDS_RESULT),
+        _words("dice", "Dice", 140, style.WORDS_RESULT.but(size=8, colour=style.GREY)),
     ],
     _HEADING_ROW,
     LINE_COUNT,
     ROSTER.next_column,
-)  # fmt: skip
+)
 
 _LAST = LINES.letter("dice")
 
@@ -171,6 +187,6 @@ def _tints(page: Page) -> None:
     ROSTER.tint(page, ("name", "name"), is_out, style.FADED)
     is_up = f'AND({{name}}<>"",{{name}}={_STATE_OF_PLAY["up_next"]})'
     ROSTER.tint(page, ("name", "name"), is_up, (style.WHITE, style.BLUE))
-    tone = _ANSWER.beside("tone").format(row=_HEADING_ROW + 1)
+    tone = comparable(_ANSWER.beside("tone")).format(row=_HEADING_ROW + 1)
     for name, tint in (_TINTS | {MISS: (style.GREY, None)}).items():
         page.tint(LINES.span("outcome"), f"{tone}={text(name)}", tint)

@@ -38,8 +38,8 @@ def add_fight_forecast(workbook: Workbook) -> None:
     page.banner(
         "A1",
         str(Area(0, 1, 0, last)),
-        "House Rules > Forecast fills this in; it does not follow later edits. After each ± is the 95% error: "
-        "the true figure is that near, 19 times in 20. Variants that differ by less may not differ at all.",
+        "House Rules > Forecast fills this in; it does not follow later edits. After each ± is the 95% "
+        "error: the true figure is that near, 19 times in 20. A smaller difference may be chance.",
     )
     page.put(address(TITLE_ROW, 0), look=style.SECTION)
     page.height(TITLE_ROW + 1, 26)

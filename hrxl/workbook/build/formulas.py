@@ -71,6 +71,11 @@ def given(cell: str) -> str:
     return f'{cell}&""'
 
 
+def comparable(cell: str) -> str:
+    """A text from an array that a function gave. As it comes, LibreOffice's = takes it for any other such."""
+    return f'{cell}&""'
+
+
 def first_of(cases: Iterable[tuple[str, str]], otherwise: str) -> str:
     """The value beside the first test that holds."""
     for test, value in reversed(list(cases)):
@@ -153,5 +158,5 @@ def row_names(table: str, column: str = "A") -> str:
 
 def filled_part(cells: str, across: bool = False) -> str:
     """A dropdown's source: a column or row of formulas, without those at its end that are empty."""
-    count = f'MAX(1,SUMPRODUCT(--({cells}<>"")))'
+    count = f"MAX(1,SUMPRODUCT(--(LEN({cells})>0)))"
     return f"OFFSET({cells},0,0,1,{count})" if across else f"OFFSET({cells},0,0,{count},1)"

@@ -168,6 +168,8 @@ def play_sample(workbook: Workbook, game: Rulebook) -> None:
     fill_in_strip(workbook["Play"], "Your rule", "Balance", "Pip dc=15")
     encounter.ROSTER.fill_in(workbook["Encounter"], _FOES, first_line=PARTY_PLACES + 1)
     encounter.LINES.fill_in(workbook["Encounter"], _ATTACKS)
+    for row in range(len(_ATTACKS)):  # LibreOffice fits a row to its text only after an edit
+        workbook["Encounter"].row_dimensions[encounter.LINES.heading_row + 1 + row].height = 24  # points
     if is_used(game, "sheet", "Castings", None):
         unused = () if is_used(game, "column", "Metamagic", None) else ("metamagic",)
         castings = [{name: cell for name, cell in each.items() if name not in unused} for each in _CASTINGS]
