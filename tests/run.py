@@ -32,6 +32,7 @@ QUICK = [
     "tables",
     "rules",
     "my_rules",
+    "fights",
     "formula",
     "release/test_answers.py",
     "packaging/test_layers.py",

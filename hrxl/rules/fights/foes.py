@@ -19,6 +19,7 @@ from hrxl.tables.results import split_outside
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
 from hrxl.tables.values import read_dice
+from hrxl.wording import capital
 
 MOST_FOES = 100
 
@@ -39,7 +40,8 @@ _HEADINGS = {key(each): each for each in ("AC", "HP", "Initiative", "Attack", "D
 _HEADING = re.compile(rf"\b({'|'.join(_HEADINGS.values())})\b[:= ]*", re.IGNORECASE)
 _WITH_FIGURES = re.compile(rf"(?P<foes>.+?) ?\((?P<figures>{_HEADING.pattern}.*)\)", re.IGNORECASE)
 # What follows a monster's name in "a goblin hiding in a tree", and not in "a goblin shaman".
-_GOES_ON = re.compile(r"\w\wing\b|(in|on|at|from|near|by|who|that|is|are)\b|[(\[]", re.IGNORECASE)
+_GOES_ON = re.compile(r"\w{2,}ing\b|(in|on|at|from|near|by|who|that|is|are)\b|[(\[]", re.IGNORECASE)
+_PLAIN_PLURAL = re.compile(r"(?<=[^esu])s$")  # for a foe that Monsters lacks, where no spelling can be tried
 _PLURALS = {"ves": ("f", "fe"), "ies": ("y",), "es": ("",), "men": ("man",), "mice": ("mouse",), "s": ("",)}
 
 
@@ -110,7 +112,7 @@ class FoeReader:
         row = row or self._monster_leading(name)
         if row is None and (_DISTANCE.match(name) if count is not None else is_prose):
             return None
-        kind = name_on(row) if row else name[0].upper() + name[1:]
+        kind = name_on(row) if row else capital(name if count in (None, 1) else _PLAIN_PLURAL.sub("", name))
         return Band(Figures(self._rules, kind, row, typed), 1 if count is None else count, own_name)
 
     def _monster(self, name: str) -> Row | None:
