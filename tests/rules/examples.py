@@ -121,8 +121,9 @@ _BY_PRESET = {
             [5, 0, 1, 0, 0, 1, 1, 1, "5", 0, 1],
             ["All the rest", 1, 0, 1, 1, 0, 0, 0, "All the rest", 1, 0],
         ]),
-        ('CASTINGS({2,"","Web",2;"","Mira","Web",2})', [
+        ('CASTINGS({2,"","Web",2;"","wizard 3","Web",2;"","Mira","Web",2})', [
             ["", "", "Pick the caster", "", 2, "", "", "", starts("Nobody on the Party sheet"), ""],
+            [200, 4 * 25 + 2 * 100, "Yes", "", 2, "", "", "", "", ""],
             ["", "", REFUSED, "", 2, "", "", "", "", ""],
         ]),
         ("CRIT(,,7)", "×2 damage"),

@@ -158,8 +158,10 @@ def test_a_rearranged_campaign_gives_the_same_answers():
     for function in FUNCTIONS.values():
         if function.name not in (
             "COMPARE",
+            "COMPARETABLE",
             "ROLLNAMES",
             "ROWSINFORCE",
+            "UNITNAMES",
         ):  # they list things as the sheets have them
             assert sheets(function.example) == Sheets()(function.example)
 

@@ -9,7 +9,8 @@ from hrxl.functions.arguments import Rows, as_given, filled_cells, whole_in
 from hrxl.functions.declare import cell_function
 from hrxl.functions.fixed_tables import fixed_table, lines_of
 from hrxl.functions.my_rules.rosters import PARTY
-from hrxl.names import hint, key, quoted
+from hrxl.names import hint, key, match_key, quoted
+from hrxl.rules.characters.classes import is_class, split_classes
 from hrxl.rules.characters.party import Member, member_named
 from hrxl.rules.magic import TOPIC
 from hrxl.rules.magic.casters import Caster, casters_of, only_caster_in
@@ -48,12 +49,12 @@ COLUMNS = (*_Outcome._fields, "day", *_Pool._fields, "summary", "problem")
     as_given(
         "lines",
         "Rows of day, caster, spell, level and metamagic. A blank day is the one above; the caster is a name "
-        'from Party, or "Mira (cleric)" if she casts in two classes.',
+        'from Party, "Mira (cleric)" if she casts in two classes, or a class and level such as "wizard 3".',
         takes_range=True,
     ),
     topic=TOPIC,
     gives="table",
-    example='{1,"Mira","Web",2;2,"","Sleep",1}',
+    example='{1,"wizard 3","Web",2;1,"wizard 3","Sleep",1}',
 )
 def castings(rules: Rulebook, lines: Cell | Rows) -> list[list[Any]]:
     """Judges a list of the party's castings, as the Castings sheet does, with a row for each line.
@@ -83,7 +84,7 @@ class _Ledger:
     def __init__(self, rules: Rulebook) -> None:
         self.today = 1
         self._rules = rules
-        self._days: dict[tuple[int, int, str], CastersDay] = {}  # by day, row of Party and class
+        self._days: dict[tuple[int, str, str], CastersDay] = {}  # by day, who casts, and class
 
     def enter(self, line: list[Cell]) -> _Outcome:
         day, *casting = line[:_CELLS_A_LINE]
@@ -100,13 +101,10 @@ class _Ledger:
     def _cast(self, name: str, level: str, metamagic: str) -> _Outcome:
         if not name:
             return _Outcome(verdict="Pick the caster")
-        member = member_named(self._rules, name)
-        if member is None:
-            raise Refusal(f"{quoted(name)} is not in the party; {self._hint_for(name)}")
-        caster = only_caster_in(self._rules, member)
+        who, caster = self._caster_called(name)
         if not level:
             return _Outcome(verdict="Pick the spell's level")
-        day = self._day_of(member, caster)
+        day = self._day_of(who, caster)
         if key(level) == SHORT_REST:
             day.rest()
             return _Outcome(left=day.left, verdict=_allowed(caster, day))
@@ -114,12 +112,20 @@ class _Ledger:
         day.cast(level, metamagic)
         return _Outcome(before - day.left, day.left, _allowed(caster, day, surge), surge or None)
 
-    def _hint_for(self, name: str) -> str:
+    def _caster_called(self, name: str) -> tuple[str, Caster]:
+        """Finds a party member, or else takes the name for a class and level. Gives who that is, too."""
+        if member := member_named(self._rules, name):
+            return member.row["Name"], only_caster_in(self._rules, member)
+        match split_classes(name):
+            case [(class_name, int(level))] if is_class(self._rules, class_name):
+                return name, Caster(self._rules, class_name, level, score=None)
         known = self._rules[PARTY].names()
-        return hint(name, known) if known else f"add the casters to the {PARTY} sheet"
+        advice = hint(name, known) if known else f"add the casters to the {PARTY} sheet"
+        raise Refusal(f"{quoted(name)} is not in the party; {advice}")
 
-    def _day_of(self, member: Member, caster: Caster) -> CastersDay:
-        return self._days.setdefault((self.today, member.row.number, caster.class_name), CastersDay(caster))
+    def _day_of(self, who: str, caster: Caster) -> CastersDay:
+        account = self.today, match_key(who), match_key(caster.class_name)
+        return self._days.setdefault(account, CastersDay(caster))
 
     def pools(self) -> tuple[list[_Pool], str]:
         """Gives today's pools, and the first reason why any is missing."""
@@ -141,7 +147,7 @@ class _Ledger:
             _Pool(
                 member.name_in(caster.class_name) if len(casters) > 1 else member.row["Name"],
                 CastersDay(caster).left,
-                self._day_of(member, caster).left,
+                self._day_of(member.row["Name"], caster).left,
             )
             for caster in casters
         ]
