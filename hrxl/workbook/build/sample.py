@@ -12,12 +12,12 @@ from hrxl.live.encounter_sheet import PARTY_PLACES
 from hrxl.live.starting_monsters import starting_monsters
 from hrxl.registry import FUNCTIONS
 from hrxl.rules.characters.classes import editions_own_classes
+from hrxl.rules.mass_combat.battle_states import STRATEGIC
 from hrxl.rules.sheet_inputs import declared_inputs
 from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import Cell
 from hrxl.tables.rulebook import Rulebook
 from hrxl.workbook.build import battle, battle_map, encounter
-from hrxl.workbook.build.battle_rounds import STRATEGIC
 from hrxl.workbook.build.castings import CASTINGS
 from hrxl.workbook.build.log import LINES
 from hrxl.workbook.build.play import fill_in_strip
