@@ -62,6 +62,11 @@ def given(cell: str) -> str:
     return f'{cell}&""'
 
 
+def comparable(cell: str) -> str:
+    """A text from an array that a function gave. As it comes, LibreOffice's = takes it for any other such."""
+    return f'{cell}&""'
+
+
 def first_of(cases: Iterable[tuple[str, str]], otherwise: str) -> str:
     """The value beside the first test that holds."""
     for test, value in reversed(list(cases)):
