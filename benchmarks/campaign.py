@@ -23,6 +23,7 @@ from tests.release.record import RELEASE
 _ROOT = Path(__file__).parents[1]
 _RELEASED_ADD_IN = "workbook/hrxl.oxt"
 _A_THIRD = 1 / 3
+_ENCOUNTER = "Encounter!A1:BZ130"  # all of it, in either format
 _HEADING_ROW = 3  # of Encounter, from 0
 _TYPED = ("Target", "To hit", "Damage")
 _FOE = "Ogre"
@@ -85,9 +86,9 @@ def _opening(office: Office, path: Path) -> Cost:
     start = time.perf_counter()
     with office.open(path) as book:
         office.idle()
-        cells = book.used("Encounter")
         seconds = time.perf_counter() - start
-        assert not any(None in row for row in cells), "Encounter shows an error"
+        seconds += book.range(_ENCOUNTER).getDataArray.seconds()
+        assert not any(None in row for row in book.used("Encounter")), "Encounter shows an error"
         assert book.value("Start!A4") == "Functions are working"
     return Cost(seconds)
 

@@ -60,10 +60,16 @@ def make_campaign(
     sample: bool = False,
 ) -> "Package":
     """A campaign that is ready for its host, with stored values so that it reads well anywhere."""
-    from hrxl.hosts.attach import attach
     from hrxl.hosts.headless.calc import compute
-    from hrxl.hosts.lite.build.extension import record_fingerprints
     from hrxl.workbook.build import build_campaign
+
+    if host is Host.LIBREOFFICE:  # whose workbooks hold no code, so there is none to attach
+        package = build_campaign(host, rules, name, seed, sample, spelling=host)
+        compute(package)
+        return package
+
+    from hrxl.hosts.attach import attach
+    from hrxl.hosts.lite.build.extension import record_fingerprints
 
     package = build_campaign(host, rules, name, seed, sample)
     attach(package, host)

@@ -6,7 +6,9 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.workbook.properties import CalcProperties
+from openpyxl.worksheet.formula import ArrayFormula
 
+from hrxl.formula.calls import respell
 from hrxl.formula.host import Host
 from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.live.game_choice import choose_game
@@ -71,10 +73,12 @@ def build_campaign(
     name: str = "My campaign",
     seed: str | None = None,
     sample: bool = False,
+    spelling: Host | None = None,
 ) -> Package:
     """A campaign with plain formulas and no stored values. Without a `seed` it gets a random one.
 
     Every game's campaign has the same cells, but for its Preset. They differ in what is hidden.
+    With a `spelling`, the cells' calls are written as that host stores them.
     """
     preset = game_called(rules or catalog.DEFAULT_PRESET, bundled_games()).preset
     specs = [spec for spec in catalog.bundled().values() if is_current(spec) and spec.kind != "settings"]
@@ -110,6 +114,8 @@ def build_campaign(
     _bring_forward(workbook, ["Start", *_GUIDE])
     if host == Host.LIBREOFFICE:
         _print_headings_once(workbook)
+    if spelling:
+        _respell(workbook, spelling)
     package = Package.from_openpyxl(workbook)
     carry_out(package, choose_game(CachedBook(OpenpyxlBook(workbook))))
     return package
@@ -155,6 +161,14 @@ def _print_headings_once(workbook: Workbook) -> None:
     """
     for sheet in workbook:
         sheet._print_rows = None  # openpyxl's own setter ignores None
+
+
+def _respell(workbook: Workbook, host: Host) -> None:
+    for cell in (cell for sheet in workbook for cell in sheet._cells.values() if cell.data_type == "f"):
+        if isinstance(cell.value, ArrayFormula):
+            cell.value.text = respell(cell.value.text, host)
+        else:
+            cell.value = respell(cell.value, host)
 
 
 def _bring_forward(workbook: Workbook, names: list[str]) -> None:

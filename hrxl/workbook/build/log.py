@@ -31,7 +31,7 @@ def _rolled(part: str) -> str:
 
 
 _RESULT = f'IF({{what}}="","",{_rolled(RESULT)})'
-_HOW_IT_WENT = f'IF(OR({{what}}="",{refused("{result}")}),"",{_rolled(HOW_IT_WENT)})'
+_HOW_IT_WENT = f'IF({{what}}="","",IF({refused("{result}")},"",{_rolled(HOW_IT_WENT)}))'
 
 # An edit to a wrapping cell makes the spreadsheet refit its row, and so make room for a long result.
 _WRAPPING_INPUT = style.TEXT_INPUT.but(wrap=True, shrink=False)

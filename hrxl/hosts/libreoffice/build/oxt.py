@@ -26,10 +26,7 @@ def build_oxt() -> bytes:
 
 def _campaign() -> bytes:
     """What New campaign opens. The add-in computes it and gives it a seed."""
-    from hrxl.formula.calls import respell
     from hrxl.formula.host import Host
     from hrxl.workbook.build import build_campaign
 
-    package = build_campaign(Host.LIBREOFFICE.value, seed="change me")
-    package.rewrite_formulas(lambda formula: respell(formula.text, Host.LIBREOFFICE))
-    return package.to_bytes()
+    return build_campaign(Host.LIBREOFFICE.value, seed="change me", spelling=Host.LIBREOFFICE).to_bytes()
