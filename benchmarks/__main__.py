@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import hrxl
-from benchmarks import dice, files
+from benchmarks import dice, files, forecast
 from benchmarks.measure import Row
 
 
@@ -28,6 +28,7 @@ GROUPS = {
     "rolls": dice.rolls,
     "odds": dice.odds,
     "rules": dice.own_rules,
+    "forecast": forecast.fights,
     "start": dice.start,
     "check": files.check,
     "scaling": files.scaling,

@@ -7,8 +7,7 @@ from hrxl.functions.arguments import Rows
 from hrxl.tables.cells import Cell
 from hrxl.tables.excel_limits import cut_to, excel_length
 
-#: Excel is reported to turn a VBA function's whole array into #VALUE! if one text in it is longer.
-LONGEST_IN_AN_ARRAY = 255
+_LONGEST_SHOWN = 4_000  # characters; no row is tall enough for more
 
 
 def lines_of(argument: Cell | Rows, width: int = 1) -> Rows:
@@ -29,4 +28,4 @@ def shortened(text: str, length: int) -> str:
 
 
 def _fitting(value: Any) -> Any:
-    return shortened(value, LONGEST_IN_AN_ARRAY) if isinstance(value, str) else value
+    return shortened(value, _LONGEST_SHOWN) if isinstance(value, str) else value

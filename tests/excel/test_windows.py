@@ -101,6 +101,12 @@ def test_long_results_come_as_an_array_of_strings(excel):
     assert sorted(excel.spilled("Pad!A1")) == [["Jade"], ["very " * 60 + "long"]]
 
 
+def test_beside_a_long_text_an_arrays_numbers_become_text_too(excel):
+    fight = 'TypeName(FIGHT(, "{}", , 1, 1))'
+    assert excel.evaluate(fight.format("Rat (AC 12, HP 3)")) == "Variant()"
+    assert excel.evaluate(fight.format("20 Giant rat (AC 12, HP 3)")) == "String()"
+
+
 def test_a_workbook_opened_again_is_read_again(windows, small_books):
     for word in ("Ruby", "Opal"):
         windows.open(small_books[Host.EXCEL_WINDOWS])

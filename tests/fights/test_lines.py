@@ -96,8 +96,10 @@ def test_several_targets_take_one_roll_of_damage(target, left):
 def test_several_attacks_are_dealt_out_among_the_targets():
     told = outcome("5e", "Owlbear", "Borin, Mira", real_dice="10 8 5 3 11")
     assert told.split("\n") == [
-        "Hits Borin the Bold for 8: 20 hp left", "Hits Mira for 3: 8 hp left", "Misses Borin the Bold (needs 12)"
-    ]  # fmt: skip
+        "Hits Borin the Bold for 8: 20 hp left",
+        "Hits Mira for 3: 8 hp left",
+        "Misses Borin the Bold (needs 12)",
+    ]
 
 
 def test_attacks_are_not_spent_on_a_foe_who_is_down():

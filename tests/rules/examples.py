@@ -29,6 +29,7 @@ def holds(expected, value):
 
 _LOST_ROUND = "Loses all actions left this round, and acts last next round."
 _EYES = '{"body",18,30;"stalk",16,0;"stalk",16,6;"eye",11,15}'
+_HITS_RAT = ("Hits Rat for 2: 1 hp left", "", "hit")
 _TIED = '{"A",1,12,5;"B",2,12,5;"C",2,15,7;"D",2,15,3}'
 _TWELVE = " ".join(f"{face} {face} {face} 2" for face in (6, 6, 6, 2, 2, 2, 4, 4, 4, 5, 4, 3))
 
@@ -37,6 +38,13 @@ _MORALE = (
 )
 _BY_PRESET = {
     "mixed": [
+        (
+            'FIGHT(,{"Rat",12,3,7},{1,"","Rat",15,2})',
+            [
+                ["Round 1", "Turn order (hp):  ▶ Rat (1)", "Nobody is dying", "", "Rat", *[""] * 5],
+                ["Rat", 12, 7, 1, "Badly hurt", "Rat: 2 in round 1", "Rat", *_HITS_RAT],
+            ],
+        ),
         ('ROLL("4d10cs>=8df1","8 1 10 3")', 1),
         ('ROLL("d20+5 adv","4 17")', 22),
         ('ROLL("MAX(d8!;d6!)","8 2 5")', 10),

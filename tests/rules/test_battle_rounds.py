@@ -158,10 +158,9 @@ def test_an_unfought_wargame_keeps_its_map_and_says_why(grid, rounds, dice, word
     assert shown == grid and told[0].startswith(words)
 
 
-def test_a_long_report_runs_on_through_the_last_row():
+def test_a_long_report_is_whole():
     *_, told = Campaign().call("WARGAME", [["a:Su", "d:Su"]] * 12, 1, " ".join([HOLD] * 12))
-    assert "".join(told) == "Round 1: " + "; ".join(["Su against Su [9] to [11]"] * 12)
-    assert max(map(len, told)) <= 255
+    assert told[0] == "Round 1: " + "; ".join(["Su against Su [9] to [11]"] * 12)
 
 
 def test_unit_names_tells_of_a_broken_table():

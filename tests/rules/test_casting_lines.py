@@ -105,9 +105,9 @@ def test_one_members_slip_leaves_the_others_pools():
     assert answer["problem"][0].startswith("⚠ Party!C4")
 
 
-def test_no_text_is_longer_than_an_array_in_excel_can_hold():
+def test_a_large_party_is_listed_in_full():
     sheets = Sheets()
     for number in range(20):
         sheets.add_row("Party", {"Name": f"Apprentice {number}", "Class": "wizard", "Level": 1})
     (summary,) = judged(sheets, cast("", ""))["summary"]
-    assert len(summary) == 255 and summary.endswith("…")
+    assert summary.count("Apprentice") == 20

@@ -24,7 +24,6 @@ ONLY_WORDS = {
     ("Two-weapon rules", "Paired weapons"): 'RULE("Two-weapon rules","none","{}")',
     ("Presets", "Title"): 'RULE("Presets","mixed","{}")',
     ("Presets", "About"): 'RULE("Presets","mixed","{}")',
-    ("Initiative rules", "By side"): 'RULE("Initiative rules","book","{}")',  # as Encounter asks for it
     "Party": 'RULE("Party","Sage","{}")',
     "Monsters": 'RULE("Monsters","Imp","{}")',
 }
@@ -33,6 +32,7 @@ FOR_HANDOUTS = ("Modules", "House rules from")
 ONLY_A_RECORD = {("Card ledger", "Date")}
 TESTED_APART = ("My rules", "Game rules")  # in tests/my_rules and test_game_rules.py
 
+_FUMBLER = 'FIGHT(,{"2 Rat (AC 9, HP 3, Damage 2 claws 1)"},{"","Rat 1","Rat 2","","","","1";"","Rat 2"})'
 _MORE_CALLS = {
     "mixed": [
         'SPELLPOINTS("Sage")',
@@ -78,8 +78,8 @@ _MORE_CALLS = {
     "cyclopedia": [f'CHARACTER("cleric",,"{n}x")' for n in range(80)],
     "homegame": ['ODDS("FUMBLE","magical")', 'ODDS("CRIT","1d4","twice")'],
     "5e": ['SPELLPOINTS("wizard",20)', 'ROLLTABLE("Weapon mishaps",1)'],
-    "bx": ['ODDS("Level 1 wanderers")'],
-    "realms": ['ABILITIES("x")', 'ODDS("ATTACK",12,1)'],
+    "bx": ['ODDS("Level 1 wanderers")', _FUMBLER],
+    "realms": ['ABILITIES("x")', 'ODDS("ATTACK",12,1)', _FUMBLER],
     "spelljammer": [
         f'ODDS("CRIT","effect {kind} heavy x3")' for kind in ("slashing", "piercing", "bludgeoning")
     ],

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from hrxl.live.encounter_sheet import PARTY_PLACES
 from hrxl.workbook.build.castings import CASTINGS
-from hrxl.workbook.build.encounter_lines import PARTY_PLACES, ROSTER
+from hrxl.workbook.build.encounter import ROSTER
 from tests.built import copy_output
 from tests.sheets.typing_in import Block, dropdown
 
@@ -98,12 +99,9 @@ def test_in_bx_each_side_shares_its_initiative(office, tmp_path):
     with opened(office, "bx", tmp_path) as book:
         roster, sides = Block(book, "Encounter", ROSTER), set()
         foes = range(PARTY_PLACES + 1, PARTY_PLACES + 4)
-        for line in foes:
-            roster.type(line, name=f"Orc {line}", max_hp="4")
+        roster.type(foes[0], foes="3 Orc")
         for number in range(1, 21):
-            book.set("Encounter!F2", number)
-            (party,), (orcs,) = (
-                {roster.read(line, "initiative") for line in side} for side in ((1, 2), foes)
-            )
+            book.set("Encounter!G2", number)
+            (party,), (orcs,) = ({roster.read(line, "rolled") for line in side} for side in ((1, 2), foes))
             sides.add(party == orcs)
         assert False in sides  # twenty ties running come once in 6 to the 20th

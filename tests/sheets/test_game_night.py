@@ -12,7 +12,6 @@ from hrxl.campaign import Campaign
 from hrxl.tables.grid import address
 from hrxl.workbook.build import battle, battle_map
 from hrxl.workbook.build.castings import CASTERS, CASTINGS
-from hrxl.workbook.build.encounter_lines import ATTACKS, PARTY_PLACES, ROSTER
 from hrxl.workbook.build.log import LINES
 from hrxl.workbook.read.any_format import read_book
 from tests.libreoffice.office import Office
@@ -25,7 +24,6 @@ PARTY = [  # name, player, class, level, STR to CHA, AC, hit points, initiative,
     ("Pip", "Player 4", "Rogue", 3, 10, 18, 10, 13, 9, 14, 15, 13, 2, 3),
     ("Zephyr", "Player 5", "Sorcerer", 3, 9, 13, 12, 11, 10, 16, 11, 10, 1, 4),
 ]
-FOES = [*((f"Goblin {number}", 13, 7) for number in range(1, 6)), ("Ogre", 16, 29)]
 
 
 @pytest.fixture(scope="module")
@@ -63,60 +61,6 @@ def test_play_takes_real_dice_and_steps_its_own(book):
         book.type(f"Play!F{dice}", number)
         rolls.append(book.value(f"Play!I{dice - 1}"))
     assert rolls[0] == rolls[2] != rolls[1]
-
-
-def test_four_rounds_of_five_characters_against_six_monsters(book):
-    roster, attacks = Block(book, "Encounter", ROSTER), Block(book, "Encounter", ATTACKS)
-    banner = f"Encounter!{ATTACKS.letter('outcome')}3"
-    for place, (name, ac, hp) in enumerate(FOES, PARTY_PLACES + 1):
-        roster.type(place, name=name, ac=ac, max_hp=hp)
-    assert sorted(roster.column("turn")) == list(range(1, 12))
-
-    # Low goes first. Mira and Pip tie on the total and the modifier, and Pip's DEX is higher.
-    for place, called in zip(
-        (1, 2, 3, 4, 5, 9, 10, 11, 12, 13, 14), (9, 1, 4, 1, 2, 3, 5, 6, 7, 8, 10), strict=True
-    ):
-        roster.type(place, typed=called)
-    assert roster.column("turn") == [10, 2, 5, 1, 3, 4, 6, 7, 8, 9, 11]
-
-    fight = [
-        ({"round": 1, "target": "Goblin 1", "to_hit": 17, "damage": 9}, "Hits Goblin 1 for 9: -2 hp, down"),
-        ({"target": "Ogre", "to_hit": 15, "damage": 9}, "Misses Ogre (needs 16)"),
-        ({"to_hit": 16, "damage": 9}, "Hits Ogre for 9: 20 hp left"),
-        ({"round": 2, "target": "Zephyr", "to_hit": 21, "damage": 13}, "Hits Zephyr for 13: -3 hp, down"),
-        ({"target": "Mira", "to_hit": 12, "damage": 11}, "Hits Mira for 11: 0 hp, down"),
-        ({"round": 3, "target": "Ogre", "damage": 14}, "Hits Ogre for 14: 6 hp left"),
-    ]
-    for line, (typed, outcome) in enumerate(fight, 1):
-        attacks.type(line, **typed)
-        assert attacks.read(line, "outcome") == outcome
-    assert book.value(banner) == "Dying: Zephyr (-3)"
-    assert roster.column("state")[:6] == ["Unhurt", "Out cold", "Unhurt", "Unhurt", "Dying", "Down"]
-
-    attacks.type(7, round=4, target="Zephyr", damage=-4)  # under this preset, healing starts from 0
-    attacks.type(8, target="Mira", damage=-30)
-    assert roster.column("hp") == [28, 11, 21, 13, 4, -2, 7, 7, 7, 7, 6]
-    assert (book.value("Encounter!A3"), book.value(banner)) == ("Round 4", "Nobody is dying")
-    assert book.value("Encounter!B3").startswith(
-        "Turn order (hp):  Pip (13)  ›  Mira (11)  ›  Zephyr (4)  ›  Ember"
-    )
-    by_round = {row[0]: row[1:5] for row in book.used("Encounter")[ROSTER.heading_row + ROSTER.count :]}
-    assert (by_round["Ogre"], by_round["Zephyr"]) == ([9, 0, 14, 0], [0, 13, 0, -7])
-
-    roster.type(PARTY_PLACES + 6, attack=8, dice="2d6+3")
-    attacks.type(9, who="Ogre", target="Borin")
-    told = attacks.read(9, "dice")
-    assert told.startswith("attack d20 [")
-    assert roster.read(1, "hp") == 28 - int(told.split()[-1])
-
-    attacks.type(10, target="Ogger", damage=5)
-    assert attacks.read(10, "outcome") == "⚠ No such target"
-
-    book.type("Encounter!I2", "low is better")
-    roster.type(1, attack=18)
-    roster.type(PARTY_PLACES + 2, ac=6)
-    attacks.type(10, who="Borin", target="Goblin 2", to_hit=11)
-    assert attacks.read(10, "outcome") == "Misses Goblin 2 (needs 12)"
 
 
 def test_two_days_of_casting(book):

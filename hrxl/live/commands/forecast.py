@@ -7,7 +7,7 @@ from hrxl.functions.in_use import used_only_if
 from hrxl.live.context import Context
 from hrxl.live.declare import NO, Question, command
 from hrxl.live.encounter_sheet import sides_to_forecast
-from hrxl.live.steps import Step, say
+from hrxl.live.steps import Action, Step, say
 from hrxl.names import key, quoted
 from hrxl.rules.fights import forecast_report
 from hrxl.rules.fights.forecast_report import CHANCES, FIGURES, TOPICS, USUAL_FIGHTS, Forecast
@@ -74,9 +74,9 @@ def _typing(context: Context, found: Forecast) -> Iterator[Step]:
         *("It assumes", *(f"• {each}" for each in found.assumes)),
         *("It leaves out", *(f"• {each}" for each in found.leaves_out)),
     ]
-    rows: dict[int, Sequence[str | float]] = {TITLE_ROW: [found.title], HEADING_ROW: HEADINGS}
+    rows: dict[int, Sequence[str | int]] = {TITLE_ROW: [found.title], HEADING_ROW: HEADINGS}
     for row, name in zip(VARIANT_ROWS, variants, strict=False):
-        chances = (found.figures(name)[each] for each in CHANCES)
+        chances = (round(100 * found.figures(name)[each]) for each in CHANCES)
         rows[row] = [found.label(name), *found.in_words(name), *chances]
     rows |= {row: [note] for row, note in zip(NOTE_ROWS, notes, strict=False)}
     if not is_there:
@@ -86,12 +86,8 @@ def _typing(context: Context, found: Forecast) -> Iterator[Step]:
         for column in range(len(HEADINGS)):
             where = address(row, column)
             if column < len(cells):
-                cell = cells[column]
-                yield (
-                    Step("text", FIGHT_FORECAST, where, cell)
-                    if isinstance(cell, str)
-                    else Step("formula", FIGHT_FORECAST, where, f"{cell:.4f}")
-                )
+                action: Action = "text" if isinstance(cells[column], str) else "formula"
+                yield Step(action, FIGHT_FORECAST, where, str(cells[column]))
             elif is_there and not is_blank(context.book.shown(FIGHT_FORECAST, (row, column))):
                 yield Step("formula", FIGHT_FORECAST, where)
     first_unused = VARIANT_ROWS.start + len(variants)

@@ -1,12 +1,13 @@
 """FIGHT: a fight's roster and lines in, and a table of how it stands out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import TypeVar
 
 from hrxl.errors import MARK, Refusal
 from hrxl.functions.arguments import Rows, as_given, text
 from hrxl.functions.declare import cell_function
+from hrxl.functions.fixed_tables import fixed_table, lines_of
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.fights.fight import Fight, TypedFight
@@ -24,7 +25,6 @@ ROSTER_COLUMNS = ("name", "ac", "initiative", "hp", "state", "by_round", "listed
 LINE_COLUMNS = ("outcome", "dice", "tone")
 MOST_ROWS = 1_000
 
-_MOST_TOLD = 4_000  # characters in a cell
 _WIDTH = len(ROSTER_COLUMNS) + len(LINE_COLUMNS)
 
 Typed = TypeVar("Typed")
@@ -76,7 +76,7 @@ def fight(
     try:
         return _table(Fight(rules, typed, may_grow=party is None))
     except Refusal as refusal:  # the sheet's range must still be filled
-        return [_padded(["", "", str(refusal), PROBLEM]), *[_padded([])] * height]
+        return fixed_table([["", "", str(refusal), PROBLEM]], 1 + height, _WIDTH)
 
 
 def typed_fight(
@@ -91,7 +91,7 @@ def typed_fight(
 
 
 def _typed_rows(cells: Cell | Rows, name: str, row_of: Callable[..., Typed], width: int) -> list[Typed]:
-    rows = cells if isinstance(cells, list) else [[cells]] if cells is not None else []
+    rows = [] if cells is None else lines_of(cells)
     if len(rows) > MOST_ROWS or any(len(row) > width for row in rows):
         raise Refusal(f"FIGHT's {name} can have {MOST_ROWS:,} rows of {width} cells; give it a smaller range")
     return [row_of(*map(text_of, row)) for row in rows]
@@ -102,20 +102,11 @@ def _table(played: Fight) -> list[Shown]:
     closed_up = [[_damage_by_round(played, each), each.name] for each in played.combatants]
     closed_up += [["", ""]] * (len(places) - len(closed_up))
     roster = [[*_place_shown(played, place), *rest] for place, rest in zip(places, closed_up, strict=True)]
-    lines: list[Shown] = [[_cut(line.outcome), _cut(line.dice), line.tone] for line in played.lines]
-    rows = (
-        _padded([*(place or [""] * len(ROSTER_COLUMNS)), *(line or ())])
-        for place, line in zip_longest(roster, lines)
-    )
-    return [_padded(_state_of_play(played)), *rows]
-
-
-def _cut(words: str) -> str:
-    return words if len(words) <= _MOST_TOLD else f"{words[:_MOST_TOLD]}…"
-
-
-def _padded(cells: Sequence[str | int]) -> Shown:
-    return [*cells, *[""] * (_WIDTH - len(cells))]
+    lines = [(line.outcome, line.dice, line.tone) for line in played.lines]
+    rows = [
+        [*(place or [""] * len(ROSTER_COLUMNS)), *(line or ())] for place, line in zip_longest(roster, lines)
+    ]
+    return fixed_table([_state_of_play(played), *rows], 1 + len(rows), _WIDTH)
 
 
 def _place_shown(played: Fight, place: Place) -> Shown:
@@ -132,7 +123,7 @@ def _damage_by_round(played: Fight, each: Combatant) -> str:
         for number, lost in played.lost[each].items()
         if lost
     ]
-    return _cut(f"{each.name}: {', '.join(rounds) or 'none'}")
+    return f"{each.name}: {', '.join(rounds) or 'none'}"
 
 
 def state_in_words(played: Fight, each: Combatant) -> str:
@@ -178,8 +169,8 @@ def _news(played: Fight) -> tuple[str, str]:
     dying = [f"{name} ({plight})" if plight else name for name, plight in plights.items()]
     said = [*problems[:1], *([f"Dying: {series(dying)}"] if dying else [])]
     if said:
-        return _cut(". ".join(said)), PROBLEM if problems else NOTABLE
+        return ". ".join(said), PROBLEM if problems else NOTABLE
     foes = [each for each in played.combatants if each.is_foe]
     if foes and len(played.beaten) == len(foes):
         return "The foes are beaten. Choose House Rules > End fight.", HELP
-    return _cut(". ".join(roster.rolled)) or "Nobody is dying", ""
+    return ". ".join(roster.rolled) or "Nobody is dying", ""

@@ -1,12 +1,11 @@
 """A Wargame as the Battle map sheet shows it: the map some rounds on, and the last of those in words."""
 
-import textwrap
 from typing import Any
 
 from hrxl.errors import Refusal
 from hrxl.functions.arguments import Rows, as_given, text
 from hrxl.functions.declare import cell_function
-from hrxl.functions.fixed_tables import LONGEST_IN_AN_ARRAY, fixed_table, lines_of
+from hrxl.functions.fixed_tables import fixed_table, lines_of
 from hrxl.rules.mass_combat import TOPIC
 from hrxl.rules.mass_combat.battle_map import GRID, read_map
 from hrxl.rules.mass_combat.battlefield import ROUNDS, is_decided, refuse_too_much
@@ -31,17 +30,14 @@ def wargame(
 ) -> list[list[Any]]:
     """Gives the map that BATTLEMAP gives, and below it a row that tells of the last round.
 
-    Long words run on through that row's cells. If the battle is refused, the row says why, and the map is as
-    it was set out.
+    If the battle is refused, that row says why, and the map is as it was set out.
     """
     cells = lines_of(grid)
     try:
         shown, story = _fight(rules, cells, fought, real_dice, label or "")
     except Refusal as refusal:
         shown, story = [list(map(text_of, row)) for row in cells], str(refusal)
-    width = max(map(len, cells))
-    words = textwrap.wrap(story, LONGEST_IN_AN_ARRAY, drop_whitespace=False, max_lines=width, placeholder="…")
-    return fixed_table([*shown, words], len(cells) + 1, width)
+    return fixed_table([*shown, [story]], len(cells) + 1, max(map(len, cells)))
 
 
 def _fight(

@@ -36,8 +36,8 @@ def add_battle_map(workbook: Workbook) -> None:
     legend = f'"a: attacker,  d: defender.  "&{_UNITS.legend}'
     page.result(f"A{_BOTTOM + 1}:U{_BOTTOM + 1}", legend, style.PLAIN.but(size=9))
     page.height(_BOTTOM + 1, 26)
-    words = [_ANSWER.cell(each, SIZE) for each in _MAP_COLUMNS]
-    story = if_answered(words[0], "&".join(words))
+    words = _ANSWER.cell(_MAP_COLUMNS[0], SIZE)
+    story = if_answered(words, words)
     page.result(f"{STORY}:U{_BOTTOM + 2}", story, style.WORDS_RESULT.but(down="top"))
     page.height(_BOTTOM + 2, 80)
     page.start_at(ROUNDS_FOUGHT)

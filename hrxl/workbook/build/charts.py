@@ -71,7 +71,7 @@ def _empty_chart(title: str, number_format: str) -> Any:
     chart.roundedCorners = False
     chart.graphical_properties = GraphicalProperties(ln=LineProperties(noFill=True))
     chart.y_axis.number_format = number_format
-    chart.y_axis.scaling.min = 0 if number_format == PERCENT else None
+    chart.y_axis.scaling.min = 0 if "%" in number_format else None
     chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=style.RULE))
     for axis in (chart.x_axis, chart.y_axis):
         axis.delete, axis.txPr = False, _small_text()

@@ -19,7 +19,7 @@ from hrxl.rules.fights.roster import ABSENT, BEATEN, STABLE, RosterRow
 from hrxl.tables.catalog import MONSTERS
 from hrxl.tables.play_sheets import ENCOUNTER
 from hrxl.workbook.build import style
-from hrxl.workbook.build.formulas import call, comparable, filled_part, refused, row_names, text
+from hrxl.workbook.build.formulas import call, comparable, filled_part, if_answered, refused, row_names, text
 from hrxl.workbook.build.lines import Field, HiddenAnswer, Lines
 from hrxl.workbook.build.page import Entry, Page
 
@@ -164,8 +164,7 @@ def _state_of_play(page: Page) -> None:
     page.result("A3", _STATE_OF_PLAY["round"], style.RESULT.but(size=13, bold=True).centred)
     page.result(f"B3:{LINES.letter('real_dice')}3", _STATE_OF_PLAY["order"], style.WORDS_RESULT)
     news, where = _STATE_OF_PLAY["news"], f"{LINES.letter('outcome')}2:{_LAST}3"
-    not_running = text("The functions are not running: see Start")
-    page.result(where, f'IF({news}="",{not_running},{news})', style.WORDS_RESULT.but(bold=True))
+    page.result(where, if_answered(news, news), style.WORDS_RESULT.but(bold=True))
     for tone, tint in _TINTS.items():
         page.tint(where, f"{_STATE_OF_PLAY['news_tone']}={text(tone)}", tint)
 

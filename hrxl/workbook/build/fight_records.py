@@ -9,9 +9,10 @@ from hrxl.rules.fights.forecast_report import CHANCES
 from hrxl.tables.grid import Area, address
 from hrxl.tables.play_sheets import FIGHT_FORECAST, PAST_FIGHTS
 from hrxl.workbook.build import style
-from hrxl.workbook.build.charts import PERCENT, add_bar_chart
+from hrxl.workbook.build.charts import add_bar_chart
 from hrxl.workbook.build.page import Page
 
+_PERCENTAGE = '0"%"'  # of a whole number, which every host and language enters alike
 _PAST_WIDTHS = (70, 50, 120, 130, 50, 70, 110, 60, 340, 250)
 
 
@@ -46,7 +47,7 @@ def add_fight_forecast(workbook: Workbook) -> None:
     for column, heading in enumerate(HEADINGS):
         look = style.HEADING if column < first_charted else style.CAPTION.but(colour=style.FAINT)
         page.put(address(HEADING_ROW, column), heading, look.centred if column else look)
-    figure = style.PLAIN.but(size=8, colour=style.FAINT, number=PERCENT).centred
+    figure = style.PLAIN.but(size=8, colour=style.FAINT, number=_PERCENTAGE).centred
     looks = [style.RESULT, *[style.NUMBER_RESULT] * (first_charted - 1), *[figure] * len(CHANCES)]
     for row in VARIANT_ROWS:
         for column, look in enumerate(looks):
@@ -58,7 +59,7 @@ def add_fight_forecast(workbook: Workbook) -> None:
         title="How the fight goes",
         values=str(Area(HEADING_ROW, first_charted, VARIANT_ROWS[-1], last)),
         labels=str(Area(VARIANT_ROWS.start, 0, VARIANT_ROWS[-1], 0)),
-        number_format=PERCENT,
+        number_format=_PERCENTAGE,
         has_legend=True,
         colours=(style.BLUE, "E08A2E", style.RED),
         skips_hidden_cells=True,

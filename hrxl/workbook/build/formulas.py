@@ -62,11 +62,6 @@ def given(cell: str) -> str:
     return f'{cell}&""'
 
 
-def comparable(cell: str) -> str:
-    """A text from an array that a function gave. As it comes, LibreOffice's = takes it for any other such."""
-    return f'{cell}&""'
-
-
 def first_of(cases: Iterable[tuple[str, str]], otherwise: str) -> str:
     """The value beside the first test that holds."""
     for test, value in reversed(list(cases)):
@@ -138,8 +133,13 @@ def row_names(table: str, column: str = "A") -> str:
     return f"OFFSET({sheet}!${column}$1,1,0,MAX(1,{count}-1),1)"
 
 
+def comparable(cell: str) -> str:
+    """A text from a function's array, made anew. As it comes, LibreOffice's = and MATCH get it wrong."""
+    return f'{cell}&""'
+
+
 def is_filled(cells: str) -> str:
-    """A test for an array's cells. In LibreOffice, text from an add-in's array equals no text, even ""."""
+    """A test for an array's cells, which need not be `comparable`."""
     return f"LEN({cells})>0"
 
 
