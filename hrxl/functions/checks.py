@@ -1,6 +1,6 @@
 """Every problem in a workbook's tables, and every note on how they were read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from hrxl.dice.expression import Node, brackets_in
@@ -20,6 +20,9 @@ from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.store import FORMAT_SETTING
 from hrxl.tables.table import Row, Table
 from hrxl.tables.threat_range import CRIT_RULES, threat_range
+
+#: For a bundled table whose cells only a rule can read, what gives the remarks on it.
+NOTES_OF_RULES: dict[str, Callable[[Rulebook, Table], Iterator[Problem]]] = {}
 
 
 def problems(rules: Rulebook) -> list[Problem]:
@@ -113,6 +116,8 @@ def _notes_of(rules: Rulebook, table: Table) -> Iterator[Problem]:
             yield from result_notes(rules, table)
         elif isinstance(table, StepsTable):
             yield from my_rules.notes_on(rules, table)
+        elif table.spec and table.spec.name in NOTES_OF_RULES:
+            yield from NOTES_OF_RULES[table.spec.name](rules, table)
 
 
 def _hidden_module_notes(rules: Rulebook) -> Iterator[Problem]:

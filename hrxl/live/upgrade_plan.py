@@ -275,6 +275,12 @@ class _Planner:
                 f"Headed your column on {sheet} {quoted(heading)}, since a new one has its name."
             )
         missing = [name for name in newer if name in model.positions and name not in table.positions]
+        if adopted := [
+            name for name in newer if name in table.positions and table.columns[name].adopts_namesake
+        ]:
+            self._plan.lines.append(
+                f"Your columns on {sheet} now serve as the new ones: {', '.join(adopted)}."
+            )
         columns = table.positions | (self._add_columns(sheet, table, model, missing) if missing else {})
         top, bottom = table.header_row, min(table.next_row + _SPARE_ROWS, SHEET_ROWS - 1)
         for heading, at in model.positions.items():

@@ -27,6 +27,7 @@ def saves(*faces):
             "Critical hit on Mira for 1: dead",
             "Dead",
         ),
+        ([line("Mira", traits="Death saves", real_dice="12")], "Mira is dying (1 saved, 0 failed)", "Dying"),
         ([line(damage="11")], "Hits Mira for 11: dead", "Dead"),
         ([*saves(10, 10, 10), line(damage="1")], "Hits Mira for 1: dying (0 saved, 1 failed)", "Dying"),
         ([*saves(1), line(damage="-3"), line(damage="3")], "Hits Mira for 3: dying", "Dying"),

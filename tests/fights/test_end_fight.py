@@ -56,6 +56,10 @@ def test_a_party_without_the_columns_is_told_the_figures():
     assert "Party has no column HP now; Mira's would be 4." in said
 
 
+def test_foes_who_did_not_fit_are_told_of():
+    assert "5 foes did not fit" in end(line("", "Goblin 1", damage="7"), foes="25 Goblin")[1]
+
+
 def test_a_second_fight_goes_under_the_first():
     sheets = campaign().add_sheet("Past fights", ["Past fights"], ["Fight"], ["Fight 0"], [None, "End"])
     typed, _ = end(line("", "Mira", damage="1"), sheets=sheets)
@@ -71,6 +75,11 @@ def test_a_second_fight_goes_under_the_first():
             'Encounter!F4: mend or clear this line first: Nobody here is called "Bornin"',
         ),
         ([line("", "Mira", damage="12")], {}, "Still dying: Mira"),
+        (
+            [line("", "Goblin 1", to_hit="19")],
+            {},
+            "Encounter!F3: mend or clear this line first: Hits Goblin 1: type",
+        ),
         ([], {"foes": "Dragon"}, "Encounter!A11: Dragon has no hit points"),
         ([], {"foes": None}, "There is no fight on Encounter"),
         (

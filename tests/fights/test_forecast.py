@@ -146,7 +146,7 @@ def test_a_fight_that_cannot_end_is_stopped_and_said_to_be():
     [
         (campaign(), {"foes": "Gobiln"}, 'did you mean "Goblin"?'),
         (campaign(), {"foes": ""}, "There are no foes"),
-        (campaign(), {"foes": "0 Goblin"}, "came to no foes"),
+        (campaign(), {"foes": "0 Goblin"}, "comes to no foes"),
         (campaign(), {"foes": "60 Goblin, 60 Wolf"}, "a fight takes 100 foes"),
         (campaign(), {"foes": "Goblin", "fights": 1}, "10 to 1,000,000 fights"),
         (campaign(), {"foes": "Goblin", "compare": "gold"}, "Crit rules, Fumble rules, Initiative rules"),
@@ -159,3 +159,17 @@ def test_what_cannot_be_forecast_is_refused(sheets, options, says):
     with pytest.raises(Refusal) as refusal:
         run(sheets, **{"fights": 10} | options)
     assert says in str(refusal.value)
+
+
+def test_a_tables_results_with_no_foes_are_rolled_again_and_named():
+    sheets = duel("blank", FRAIL, FRAIL).add_sheet("Road", ("d2", "Result"), (1, "Rival"), (2, "Dragon"))
+    found = run(sheets, "Road", 2_000)
+    assert agrees(found.by_variant["as in force"].party_wins, 2 / 3)
+    assert found.leaves_out[-1].endswith('rolled again: Road gave "Dragon".')
+
+
+def test_a_foe_who_has_fled_takes_no_part_and_a_blank_attack_is_told_of():
+    rules = Campaign(duel("blank", (11, 1, None, 1), FRAIL)).rulebook
+    found = forecast(rules, [], [RosterRow("2 Rival"), RosterRow(conditions="fled")], fights=2_000)
+    assert agrees(found.by_variant["as in force"].party_wins, 2 / 3)
+    assert "With no Attack given, it is +0 for Hero." in found.assumes

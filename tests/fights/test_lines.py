@@ -42,6 +42,8 @@ def outcome(preset, *cells, **named):
         (line("", "Ogre", damage="3d6", real_dice="1 2 3"), "Hits Ogre for 6: 53 hp left"),
         (line("", "Ogre", damage="[[Falling(20)]]", real_dice="6 6"), "Hits Ogre for 12: 47 hp left"),
         (line("Owlbear", "Borin", traits="bite", real_dice="11"), "Misses Borin the Bold (needs 12)"),
+        (line("Borin", "Ogre", damage="1d4", traits="dis", real_dice="19 2"), "Misses Ogre (needs 6)"),
+        (line("", "Ogre", to_hit="17", damage="9", traits="bonus=-9"), "Misses Ogre (needs 20)"),
         (line("Borin"), "Takes a turn; pick a target to attack"),
     ],
 )
@@ -84,6 +86,8 @@ def test_a_line_that_is_refused_changes_nothing(typed, says):
         ("Goblin 1, Ogre", [1, 7, 7, 53]),
         ("Goblin 1-3", [1, 1, 1, 59]),
         ("goblins 1, 3 and ogre (half)", [1, 7, 1, 56]),
+        ("Ogre, Ogre", [7, 7, 7, 47]),
+        ("Goblin 1 (half), all goblins", [4, 1, 1, 59]),
         ("all goblins", [1, 1, 1, 59]),
         ("foes, Goblin 2 half", [1, 4, 1, 53]),
     ],
@@ -106,6 +110,32 @@ def test_attacks_are_not_spent_on_a_foe_who_is_down():
     sheets = campaign().set("Party", "Borin the Bold", "Damage", "3 swords 1d8")
     fight = play(sheets, "2 Goblin", line("Borin", "Goblin 1", real_dice="15 7"), line("Mira", "Goblin 1"))
     assert fight.outcomes == ["Hits Goblin 1 for 7: down\n2 attacks are left", "Goblin 1 is already down"]
+
+
+def test_a_blank_target_is_never_a_friend_to_harm():
+    lines = (
+        line("Ogre", "Borin", damage="3"),
+        line("Mira", damage="-1"),
+        line("Borin", to_hit="19", damage="9"),
+    )
+    assert play(campaign(), FOES, *lines).outcomes[1:] == ["Heals Borin the Bold to 26 hp", "Pick a target"]
+
+
+def test_a_bow_shoots_ammo_and_each_named_attack_is_made():
+    sheets = campaign().set("Party", "Mira", "Damage", "sword 1d8+3 or longbow 1d6")
+    lines = (
+        line("Mira", "Ogre", traits="ammo", real_dice="15 6"),
+        line("Owlbear", "Ogre", traits="bite, claws"),
+    )
+    outcomes = play(sheets, FOES, *lines).outcomes
+    assert outcomes[0] == "Hits Ogre for 6: 53 hp left" and len(outcomes[1].split("\n")) == 3
+
+
+def test_a_weapon_wins_over_a_rule_of_its_name_and_the_rule_reaction_over_the_trait():
+    sheets = campaign("bx").add_row("My rules", {"Rule": "Bite", "Result": "Chomp"})
+    lines = line("Ogre", "Borin", traits="Reaction", real_dice="6 6"), line("Owlbear", "Mira", traits="bite")
+    reaction, bite = play(sheets, FOES, *lines).outcomes
+    assert reaction.startswith("Reaction: Friendly") and bite.startswith(("Hits", "Misses"))
 
 
 def test_the_fallen_cannot_attack():
@@ -173,6 +203,7 @@ def test_crits_follow_the_campaigns_rule():
     assert outcome("realms", "Borin", "Ogre", real_dice="20 5 4").startswith(
         "Hits Ogre for 7"
     )  # not confirmed
+    assert outcome("realms", "Borin", "Ogre", to_hit="nat 20", real_dice="5 4").startswith("Hits Ogre for 7")
     assert outcome("blank", "Borin", "Ogre", traits="crit", real_dice="4").startswith("Hits Ogre for 7")
     sheets = campaign("spelljammer").set("Crit rules", "spelljammer", "Effect is", "extra")
     sheets.set("Crit rules", "spelljammer", "Effect table", "Scars")

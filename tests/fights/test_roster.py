@@ -30,6 +30,21 @@ GOBLINS = ["Goblin 1", "Goblin 2"]
         ("2 Goblin, Ogre", [*GOBLINS, "Ogre"]),
         ("2 goblins and an ogre", [*GOBLINS, "Ogre"]),
         ("an ogre sleeping in the road", ["Ogre"]),
+        ("Goblin (2d4 [2])", GOBLINS),
+        ("Goblins x 2d1", GOBLINS),
+        ("Goblins! 2d6 [2] of them", GOBLINS),
+        ("Goblin; 1d4 + 1 [2]", GOBLINS),
+        ("1d4 + 1 [2] goblins", GOBLINS),
+        ("Goblins 2", GOBLINS),
+        ("Goblins: 2", GOBLINS),
+        ("Goblin (x2)", GOBLINS),
+        ("Goblin [2]", GOBLINS),
+        ("a pair of goblins", GOBLINS),
+        ("2 goblins with 30 gp", GOBLINS),
+        ("You see 2 goblins and their ogre", [*GOBLINS, "Ogre"]),
+        ("Ambush: 2 goblins with an ogre", [*GOBLINS, "Ogre"]),
+        ("A pack of 2d1 wolves", ["Wolf 1", "Wolf 2"]),
+        ("1 ogre with a club", ["Ogre"]),
         ("Goblin 3", ["Goblin 3"]),
         ("Goblin, 2 Goblin", ["Goblin", "Goblin 2", "Goblin 3"]),
     ],
@@ -44,7 +59,17 @@ def test_foes_as_they_are_typed(typed, names):
     ("typed", "says"),
     [
         ("2 Gobiln", 'Monsters has no "Gobiln"; did you mean "Goblin"?'),
-        ("a goblin shaman", "Goblin shaman has no hit points"),
+        ("a goblin shaman", 'Monsters has no "Goblin shaman"; did you mean "Goblin"?'),
+        ("Wolf (dire)", "Monsters has no"),
+        ("Ogre Youngling", "Monsters has no"),
+        ("Angry ogre and 2 goblins", 'Monsters has no "Angry ogre"'),
+        ("4 foot soldiers, Ogre", "Foot soldier has no hit points"),
+        ("4 goblins riding wolves", "Monsters has no"),
+        ("2 goblins 1 ogre", "It is not clear who"),
+        ("2 goblins or 1 ogre", "It is not clear who"),
+        ("2 Goblin (in plate, AC 25)", "It is not clear who"),
+        ("Ogre, 3, 4", "It is not clear who"),
+        ("2 Goblin (AC 18, HP)", "HP has no figure after it"),
         ("Dragon", "Dragon has no hit points; add it to Monsters, or type them in Set HP"),
         ("25 Goblin", "5 foes did not fit"),
         ("1000000 Goblin", "too many"),
@@ -73,7 +98,7 @@ def test_figures_that_are_set_beside_a_foe():
     foes = [RosterRow("2 Bandit", "12", "9"), RosterRow(hp="4"), RosterRow("2 Goblin", hp="20")]
     fight = play(campaign(), foes)
     assert [(fight.roster[name].ac, fight.roster[name].hp) for name in fight.foes] == [
-        (12, 9), (12, 4), (13, 20), (13, 7)
+        (12, 9), (12, 4), (13, 20), (13, 20)
     ]  # fmt: skip
 
 
@@ -117,6 +142,11 @@ def test_a_creature_in_a_result_that_monsters_lacks_is_not_dropped():
         ("1d6/2", "15 6", 3),
         (4, "15", 4),
         ("2-8", "15 4 3", 7),
+        ("claws 1d3/1d3, bite 1d6", "15 3 15 2 15 6", 11),
+        ("1/1/1d4", "15 15 15 4", 6),
+        ("two claws 1d6", "15 3 15 2", 5),
+        ("5 (1d6 + 2) slashing", "15 6", 8),
+        ("1d6 (fire)", "15 6", 6),
     ],
 )
 def test_damage_as_books_print_it(damage, dice, dealt):
@@ -130,6 +160,12 @@ def test_damage_as_books_print_it(damage, dice, dealt):
     ("heading", "cell", "says"),
     [
         ("Damage", "2 x 1d6", 'Monsters!F2: "2 * 1d6" could be several attacks or one'),
+        ("Damage", "claws 1d4 x2", "could be several attacks or one"),
+        ("Damage", "1d8+1/19-20", "Monsters!F2: Damage takes no threat range"),
+        ("Damage", "longsword (1d8+1/×3)", "Monsters!F2: Damage takes no threat range"),
+        ("Damage", "2 handed sword 2d6", "may be a name or a count"),
+        ("Damage", "1-4+1", "has no dice in it"),
+        ("Damage", "1d6 (nasty)", "Monsters!F2: "),
         ("Damage", "1d6 nasty", "Monsters!F2: "),
         ("Damage", "99 claws 1d4", "Monsters!F2: a round can have 1 to 20 attacks"),
         ("Damage", None, "Monsters!F2: Goblin has no Damage"),
@@ -147,6 +183,58 @@ def test_a_slip_in_a_monsters_attack_names_its_cell_and_stops_only_that_attack(h
     fight = play(sheets, "Goblin", line("Goblin", "Mira"), line("Borin", "Goblin", damage="3"))
     assert says.replace("*", "x") in fight.outcomes[0].replace("*", "x")
     assert fight.outcomes[1] == "Hits Goblin for 3: 4 hp left"
+
+
+@pytest.mark.parametrize(
+    ("preset", "row", "figures", "needs"),
+    [
+        ("5e", ("Orc", "6 [13]", "2 (9hp)", "19 [+4]", "1d6"), (13, 9), 13),
+        ("bx", ("Orc", "6 [13]", "1d8+1 (5 hp)", "19 [0]", "1d6"), (6, 5), 2),
+        ("5e", ("Orc", 13, "15 hp", "+5 to hit", "1d6"), (13, 15), 12),
+    ],
+)
+def test_figures_as_stat_blocks_print_them(preset, row, figures, needs):
+    fight = play(campaign(preset, monsters=[row]), "Orc", line("Orc", "Borin", real_dice="1"))
+    assert (fight.roster["Orc"].ac, fight.roster["Orc"].hp) == figures
+    assert fight.outcomes[0].endswith(f"(needs {needs})")
+
+
+def test_where_a_low_ac_is_better_a_bonus_is_refused_and_a_thac0_column_is_read():
+    sheets = campaign("bx", monsters=[("Orc", 6, 5, "+1", "1d6")])
+    assert "this game goes by THAC0" in play(sheets, "Orc", line("Orc", "Mira")).outcomes[0]
+    sheets.rows["Monsters"][0][4] = "THAC0"
+    sheets.set("Monsters", "Orc", "THAC0", 18)
+    assert play(sheets, "Orc", line("Orc", "Mira", real_dice="1")).outcomes == ["Misses Mira (needs 6)"]
+
+
+def test_a_name_with_a_comma_and_figures_that_are_set_for_only_one_kind():
+    sheets = campaign().add_row("Monsters", {"Name": "Wolf, winter", "AC": 15, "HP": 40})
+    fight = play(sheets, [RosterRow("Ogre, 2 Wolf, winter, Goblin (3 hp)", hp="80")])
+    assert [(name, fight.roster[name].hp) for name in fight.foes] == [
+        ("Ogre", 80),
+        ("Wolf, winter 1", 40),
+        ("Wolf, winter 2", 40),
+        ("Goblin", 3),
+    ]
+
+
+def test_a_result_that_names_no_monster_is_told_of():
+    fight = play(campaign().add_sheet("Road", ("d2", "Result"), ("1-2", "Dragon")), "Road")
+    assert fight.news.startswith('⚠ Road gave "Dragon", which names nobody on Monsters')
+
+
+@pytest.mark.parametrize(
+    ("conditions", "state"),
+    [("fled", "Beaten"), ("prone surrendered", "Beaten"), ("has not fled", "Unhurt"), ("absent", "Absent")],
+)
+def test_only_a_listed_condition_counts(conditions, state):
+    assert play(campaign(), [RosterRow("Ogre", conditions=conditions)]).roster["Ogre"].state == state
+
+
+def test_figures_that_a_fight_could_not_read_are_notes_of_the_check():
+    sheets = campaign(monsters=[("Orc", "x", "3+1", 4, "1d6")]).set("Party", "Mira", "Damage", "1d")
+    notes = [f"{note.sheet}!{note.cell}" for note in Campaign(sheets).notes() if "fight" in note.message]
+    assert sorted(notes) == ["Monsters!B2", "Monsters!C2", "Party!P3"] and sheets.problems() == []
 
 
 def test_the_party_starts_as_the_last_fight_left_it():

@@ -44,7 +44,8 @@ def test_a_fumbler_who_must_go_last_does_for_one_round():
     lines = [line("Wolf", "Mira", real_dice="1"), *ROUND[1:]]
     assert order(fight(*lines[:2])) == ["Wolf", "Borin", "Goblin", "Mira"]
     assert order(fight(*lines)) == ["Borin", "Goblin", "Mira", "Wolf"]
-    assert order(fight(*lines, line(round="3")))[0] == "Wolf"
+    third = fight(*lines, *ROUND[1:], ROUND[0], ROUND[0])  # last in one round, and first in the next
+    assert (third.round, order(third)[0], third.up_next) == ("Round 3", "Wolf", "Borin the Bold")
     assert order(fight(*lines, preset="5e"))[0] == "Wolf"
 
 

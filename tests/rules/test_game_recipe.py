@@ -35,6 +35,6 @@ def test_a_new_row_of_presets_is_a_game(tmp_path):
     assert hrxl.load(tmp_path / "game.xlsx").problems() == []
     book = openpyxl.load_workbook(tmp_path / "game.xlsx", read_only=True, data_only=True)
     assert (book["Surprise"].sheet_state, book["Crit rules"].sheet_state) == ("visible", "hidden")
-    assert book["Encounter"]["I2"].value == "low is better"
+    assert hrxl.load(tmp_path / "game.xlsx").call("SETTINGINFORCE", "Armor class") == "low is better"
     booklet = (tmp_path / "rules.md").read_text("utf-8")
     assert "As a fight begins" in booklet and "Critical hits" not in booklet

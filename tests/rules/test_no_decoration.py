@@ -32,7 +32,7 @@ FOR_HANDOUTS = ("Modules", "House rules from")
 ONLY_A_RECORD = {("Card ledger", "Date")}
 TESTED_APART = ("My rules", "Game rules")  # in tests/my_rules and test_game_rules.py
 
-_FUMBLER = 'FIGHT(,{"2 Rat (AC 9, HP 3, Damage 2 claws 1)"},{"","Rat 1","Rat 2","","","","1";"","Rat 2"})'
+_FUMBLER = 'FIGHT(,{"2 Rat (AC 9, HP 3, Damage 2 claws 1)"},{"","Rat 1","Rat 2","","","","1";"","Rat 2"},3)'
 _MORE_CALLS = {
     "mixed": [
         'SPELLPOINTS("Sage")',

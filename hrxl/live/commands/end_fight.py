@@ -14,7 +14,7 @@ from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.fights.fight import Fight, TypedFight
 from hrxl.rules.fights.fight_table import state_in_words
 from hrxl.rules.fights.figures import DEAD, HP_NOW
-from hrxl.rules.fights.line_playing import PROBLEM
+from hrxl.rules.fights.line_playing import PROBLEM, WAITING
 from hrxl.rules.fights.roster import STABLE
 from hrxl.tables.cells import whole_number_of
 from hrxl.tables.grid import Area, Book, address
@@ -66,6 +66,7 @@ def end_fight(context: Context, gives_xp: bool) -> list[Step]:
         Step("formula", name, address(*sheet.fight_number), str(next_number)),
         Step("formula", name, address(*sheet.initiative_roll), "1"),
         say(f"Fight {typed.number} is kept on {PAST_FIGHTS}: {summary}. {PARTY} has the hit points."),
+        *(say(f"{each}, so those got nothing and gave no XP.") for each in fight.roster.left_out),
     ]
 
 
@@ -89,7 +90,7 @@ def _refuse_if_unfinished(name: str, sheet: EncounterSheet, fight: Fight) -> Non
                 place.problem.problem or Problem(name, address(row, sheet.foes.left), place.problem.reason)
             )
     for row, line in enumerate(fight.lines, sheet.lines.top):
-        if line.tone == PROBLEM:
+        if line.tone in (PROBLEM, WAITING):
             reason = f"mend or clear this line first: {Refusal(line.outcome).reason}"
             raise Refusal(Problem(name, address(row, sheet.lines.left), reason))
     if not any(line.outcome for line in fight.lines) and not any(each.is_foe for each in fight.combatants):

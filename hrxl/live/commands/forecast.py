@@ -17,7 +17,7 @@ from hrxl.tables.play_sheets import ENCOUNTER, FIGHT_FORECAST
 
 # The sheet's rows, from 0.
 TITLE_ROW, HEADING_ROW, VARIANT_ROWS = 1, 2, range(3, 23)
-NOTE_ROWS = range(VARIANT_ROWS.stop + 1, VARIANT_ROWS.stop + 21)  # under the chart
+NOTE_ROWS = range(VARIANT_ROWS.stop + 1, VARIANT_ROWS.stop + 41)  # under the chart
 HEADINGS = ("Rules", *FIGURES.values(), *(FIGURES[name] for name in CHANCES))
 
 _MOST_FIGHTS = 20_000  # since a spreadsheet cannot be used, or told to stop, until it is done

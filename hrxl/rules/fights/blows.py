@@ -8,8 +8,9 @@ from hrxl.functions.traits import Traits
 from hrxl.rules.combat.attacks import Attack, Verdict, read_attack_traits
 from hrxl.rules.combat.called_shots import Aim
 from hrxl.rules.combat.fumbles import FUMBLE_RULES, can_fumble, resolve_fumble
-from hrxl.rules.combat.hitting import hit_test
+from hrxl.rules.combat.hitting import hit_test, natural_ends
 from hrxl.rules.fights.combatant import Combatant
+from hrxl.rules.fights.figures import low_ac_is_better
 from hrxl.rules.fights.weapons import Weapon
 from hrxl.tables.rulebook import Rulebook
 
@@ -21,10 +22,6 @@ class Blow(NamedTuple):
     damage: int = 0
     follows: str = ""  # what a critical hit or a fumble does besides, in words
     is_on_the_part: bool = False  # of a called shot
-
-
-def low_ac_is_better(rules: Rulebook) -> bool:
-    return bool(rules.setting("Armor class") == "low is better")
 
 
 class Swing:
@@ -48,12 +45,12 @@ class Swing:
         critical = read_attack_traits(
             rules, Traits(", ".join([traits, weapon.traits, *own, *side])), more_words
         )
-        #: What the attack die must come to once the attack bonus is added. A THAC0 is allowed for in it.
-        self.total_needed, bonus = armor or 0, critical.traits.number("bonus") or 0
-        if low_ac_is_better(rules):
-            self.total_needed = (_UNSKILLED_THAC0 if weapon.skill is None else weapon.skill) - (armor or 0)
-        else:
-            bonus += weapon.skill or 0
+        is_by_thac0 = low_ac_is_better(rules)
+        thac0 = _UNSKILLED_THAC0 if weapon.skill is None else weapon.skill
+        #: What a called-out total must reach. That has the attack bonus in it, but not a THAC0 or bonus=.
+        self.total_needed = thac0 - (armor or 0) if is_by_thac0 else armor or 0
+        self.total_needed -= critical.traits.number("bonus") or 0
+        bonus = 0 if is_by_thac0 else weapon.skill or 0
         self._attack = Attack(rules, critical, self.total_needed - bonus, weapon.damage)
         self._rules, self._traits, self._aim = rules, critical.traits, aim
         self.roll_needed = self._attack.needs
@@ -75,6 +72,10 @@ class Swing:
             not self._aim or is_on_the_part or self._aim.hits_elsewhere(dice)
         )
         return "hit" if hits else "miss", is_on_the_part
+
+    def judge_natural_20(self, dice: DiceSource) -> Verdict:
+        """Whether one that a player called out is a critical hit, which some rules must confirm."""
+        return self._attack.verdict(dice, self._attack.read_face(natural_ends(self._rules)[1]))
 
     def follow_through(
         self, dice: DiceSource, verdict: Verdict, is_on_the_part: bool = False, dealt: int | None = None

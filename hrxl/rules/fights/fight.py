@@ -9,11 +9,11 @@ from hrxl.dice.rollers import LabelledDice, Roller, TypedThenRolledDice
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.calls import in_campaign, real_dice_in
-from hrxl.names import quoted
+from hrxl.names import key, quoted
 from hrxl.rules.fights.combatant import Combatant, Health
-from hrxl.rules.fights.harm import harm_in
-from hrxl.rules.fights.line_playing import MISS, PROBLEM, TONES, LinePlayer, Targets, Told
-from hrxl.rules.fights.line_reading import REACTION, TypedLine, read_action, rule_or_table_in
+from hrxl.rules.fights.harm import DEATH_SAVES, harm_in
+from hrxl.rules.fights.line_playing import MISS, PROBLEM, TONES, WAITING, LinePlayer, Targets, Told
+from hrxl.rules.fights.line_reading import OUT_OF_TURN, TypedLine, read_action, rule_or_table_in
 from hrxl.rules.fights.roster import BEATEN, STABLE, Muster, RosterRow
 from hrxl.rules.fights.targets import one_named, targets_in
 from hrxl.rules.fights.turns import Turns, roll_initiative
@@ -54,10 +54,25 @@ class Fight:
         self.turns = Turns()
         #: The hit points that each has lost, by round. Healing counts below 0.
         self.lost = {each: Counter[int]() for each in self.combatants}
-        self._last_targets: Targets = {}
+        self._last_targets: Targets = []
+        # A condition has no time, so it changes only how the fight stands after its last line.
+        self._given_up = [place.combatant for place in self.roster.foes if place.typed.has_condition(*BEATEN)]
         self.lines = [self._play(number, line) for number, line in enumerate(typed.lines, 1)]
-        self.beaten = [each for each in self.combatants if each.is_foe and not each.is_standing]
-        self._apply_conditions()
+        for place in self.roster.party:
+            if (
+                place.combatant
+                and place.combatant.health is Health.DYING
+                and place.typed.has_condition(STABLE)
+            ):
+                self.harm.stabilize(place.combatant)
+
+    @property
+    def beaten(self) -> list[Combatant]:
+        return [
+            each
+            for each in self.combatants
+            if each.is_foe and (not each.is_standing or each in self._given_up)
+        ]
 
     def taking_turns(self) -> list[Combatant]:
         """Those who stand and have not given up, and the dying if they roll."""
@@ -65,18 +80,8 @@ class Fight:
         return [
             each
             for each in self.combatants
-            if (each.is_standing and each not in self.beaten) or (rolls and each.health is Health.DYING)
+            if (each.is_standing and each not in self._given_up) or (rolls and each.health is Health.DYING)
         ]
-
-    def _apply_conditions(self) -> None:
-        """A condition has no time, so it changes only how the fight stands after its last line."""
-        for place in self.roster.places:
-            if not (each := place.combatant):
-                continue
-            if each.health is Health.DYING and place.typed.has_condition(STABLE):
-                self.harm.stabilize(each)
-            elif each.is_foe and each.is_standing and place.typed.has_condition(*BEATEN):
-                self.beaten.append(each)
 
     def _labelled_dice(self, purpose: str) -> Roller:
         return LabelledDice(self._rules.setting("Seed") or "", f"{self._number} {purpose}", "FIGHT")
@@ -108,8 +113,7 @@ class Fight:
 
     def _play_with_dice(self, number: int, line: TypedLine, story: list[str]) -> list[Told]:
         who = one_named(self.roster.places, line.who) if line.who else None
-        is_a_save = who and who.health is Health.DYING and self.harm.rolls_for_the_dying
-        if is_a_save and not (line.target or line.damage or line.traits or line.real_dice):
+        if self._is_a_roll_to_live(who, line) and not line.real_dice:
             line = line._replace(to_hit="", real_dice=line.to_hit)  # the die, called out as any other
         dice = TypedThenRolledDice(real_dice_in(line.real_dice), self._labelled_dice(f"line {number}"))
         dice.story = story
@@ -117,38 +121,47 @@ class Fight:
         dice.finish()
         return told
 
+    def _is_a_roll_to_live(self, who: Combatant | None, line: TypedLine) -> bool:
+        is_dying = who is not None and who.health is Health.DYING and self.harm.rolls_for_the_dying
+        return is_dying and not (line.target or line.damage) and key(line.traits) in ("", key(DEATH_SAVES))
+
     def _what_happens(self, dice: DiceSource, who: Combatant | None, line: TypedLine) -> list[Told]:
         def player() -> LinePlayer:
             return LinePlayer(self._rules, self.harm, dice, self.turns.round)
 
-        targets = targets_in(self.roster.places, line.target) if line.target else {}
-        if named := rule_or_table_in(self._rules, line.traits):
+        if who and self._is_a_roll_to_live(who, line):
+            self.turns.take(who, self.taking_turns(), is_whole_turn=True)
+            return [player().roll_for(who)]
+        targets: Targets = targets_in(self.roster.places, line.target) if line.target else []
+        if named := rule_or_table_in(self._rules, who, line.traits):
             if line.to_hit or line.damage:
                 raise Refusal(f"{named.name} takes no To hit or Damage; write any inputs after its name")
             if who and targets:
-                self.turns.take(_able_to_act(who))
+                self._take_turn(who)
             return list(player().run(who, targets, named))
-        is_only_who = not (targets or line.to_hit or line.damage or line.traits)
-        if who and is_only_who and who.health is Health.DYING and self.harm.rolls_for_the_dying:
-            self.turns.take(who, is_whole_turn=True)
-            return [player().roll_for(who)]
         action = read_action(self._rules, who, line)
-        if who and _able_to_act(who) and REACTION not in action.chosen:
-            self.turns.take(who)
-        if not targets and (line.to_hit or line.damage or not action.is_rolled):
-            targets = self._last_targets
+        if who:
+            self._take_turn(who, is_out_of_turn=any(word in action.chosen for word in OUT_OF_TURN))
+        if who and not (targets or line.to_hit or line.damage or line.traits):
+            return [Told("Takes a turn; pick a target to attack", MISS)]
+        targets = targets or self._same_targets(who, harms=not action.helps)
         if not targets:
-            return [Told("Takes a turn; pick a target to attack" if who else "Pick a target", MISS)]
+            return [Told("Pick a target", WAITING)]
         self._last_targets = targets
         if action.is_rolled and action.amount is None and who is None:
-            return [Told("Type To hit and Damage, or pick who attacks", MISS)]
+            return [Told("Type To hit and Damage, or pick who attacks", WAITING)]
         return list(player().act(who, targets, action))
 
+    def _take_turn(self, who: Combatant, is_out_of_turn: bool = False) -> None:
+        if not who.is_standing:
+            raise Refusal(f"{who.name} is {who.health.value}, and cannot act; pick someone else")
+        if not is_out_of_turn:
+            self.turns.take(who, self.taking_turns())
 
-def _able_to_act(who: Combatant) -> Combatant:
-    if not who.is_standing:
-        raise Refusal(f"{who.name} is {who.health.value}, and cannot act; pick someone else")
-    return who
+    def _same_targets(self, who: Combatant | None, harms: bool) -> Targets:
+        """What a blank Target stands for: the last ones, unless that would harm a friend or help a foe."""
+        fits = who is None or all((each.who.is_foe != who.is_foe) == harms for each in self._last_targets)
+        return self._last_targets if fits else []
 
 
 def _round_number(typed: str) -> int:

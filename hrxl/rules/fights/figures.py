@@ -10,10 +10,10 @@ from typing import TypeVar
 from hrxl.dice.expression import Expression
 from hrxl.errors import Refusal
 from hrxl.functions.traits import Traits
-from hrxl.names import key, nearest, quoted
+from hrxl.names import key, keyboard_form, nearest, quoted
 from hrxl.rules.combat.attacks import read_attack_traits
 from hrxl.rules.combat.fumbles import WEAPON_WORDS
-from hrxl.rules.fights.weapons import Routine, Weapon, each_attack, read_damage, read_routines
+from hrxl.rules.fights.weapons import Routine, Weapon, each_attack, read_figure_dice, read_routines
 from hrxl.tables.cells import whole_number_of
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
@@ -23,7 +23,10 @@ Figure = TypeVar("Figure")
 
 HP_NOW, DEAD = "HP now", "dead"  # a column of Party, and what it may hold in place of a number
 
-_WITH_A_REMARK = re.compile(r"([-+]?[\d,]+) ?\([^()]*\)")  # as stat blocks have it: 15 (shield), 7 (2d6)
+# As stat blocks have them: 15 (shield), 7 (2d6), +4 to hit; 2 (9hp), 4 (1,100 XP); and both ways up, 6 [13].
+_WITH_A_REMARK = re.compile(r"([-+]?[\d,]+)(?: ?\([^()]*\)| to hit)")
+_IN_ITS_UNIT = re.compile(r"(?:.*\()?([\d,]+) ?(?:hp|xp)\)?", re.IGNORECASE)
+_BOTH_WAYS = re.compile(r"(-?\d+) ?\[([-+]?\d+)\]")
 _LIKE_A_TRAIT = 0.85  # high, since most words in a monster's Traits only describe it
 
 
@@ -40,7 +43,7 @@ class Figures:
 
     def number(self, heading: str) -> int | None:
         if heading not in self._numbers:
-            self._numbers[heading] = self._read(heading, partial(whole_figure, heading))
+            self._numbers[heading] = self._read(heading, partial(self._whole, heading))
         return self._numbers[heading]
 
     @cached_property
@@ -58,7 +61,7 @@ class Figures:
         """Its choices of attacks, each attack with its bonus. There are none if it has no Damage."""
         routines = self._read("Damage", partial(read_routines, self._rules)) or []
         weapons = sum(map(len, routines))
-        skills = iter(self._read("Attack", partial(_skills, weapons)) or ())
+        skills = iter(self._read(self._skill_heading, partial(self._skills, weapons)) or ())
         return [[replace(weapon, skill=next(skills, None)) for weapon in each] for each in routines]
 
     @cached_property
@@ -68,12 +71,36 @@ class Figures:
     @cached_property
     def skill(self) -> int | None:
         """The attack bonus or THAC0 of its first attack."""
-        return self._read("Attack", lambda text: whole_figure("Attack", re.split("[,;/]", text)[0]))
+        return next(iter(self._read(self._skill_heading, partial(self._skills, 0)) or ()), None)
 
     @cached_property
     def traits(self) -> dict[str, bool]:
         """Each of its traits, and whether attacks know it."""
         return self._read("Traits", partial(_sorted_traits, self._rules)) or {}
+
+    @cached_property
+    def _skill_heading(self) -> str:
+        """Attack; or where that is blank and a low AC is better, a column THAC0 of the GM's own."""
+        has_attack = self._read("Attack", str) is not None
+        return "THAC0" if not has_attack and low_ac_is_better(self._rules) else "Attack"
+
+    def _skills(self, weapons: int, text: str) -> list[int]:
+        if text.startswith("+") and low_ac_is_better(self._rules):
+            raise Refusal(f"{quoted(text)} is a bonus, and this game goes by THAC0; type one such as 19")
+        skills = [self._whole("Attack", each.strip()) for each in re.split("[,;/]", text)]
+        if len(skills) == 1:
+            return skills * max(weapons, 1)
+        if weapons and len(skills) != weapons:
+            raise Refusal(
+                f"Attack has {len(skills)} numbers, and Damage {counted(weapons, 'attack')}; "
+                "give one number, or one for each"
+            )
+        return skills
+
+    def _whole(self, heading: str, text: str) -> int:
+        if both := _BOTH_WAYS.fullmatch(keyboard_form(text)):
+            text = both[1] if low_ac_is_better(self._rules) else both[2]
+        return whole_figure(heading, text)
 
     def _read(self, heading: str, reader: Callable[[str], Figure]) -> Figure | None:
         """What `reader` makes of a figure, or None if it is blank. A refusal names its cell."""
@@ -97,10 +124,16 @@ class Figures:
         return Refusal(f"{self.name} has no {what}; {where}" + (f", or {or_else}" if or_else else ""))
 
     def _column(self, heading: str) -> str | None:
+        if self.row and self.row.table.spec and heading in self.row.table.columns:
+            return heading if heading in self.row.table.positions else None
         with suppress(Refusal):  # a GM's own table need not have every column
             if self.row and (column := self.row.table.heading(heading)) in self.row.table.positions:
                 return column
         return None
+
+
+def low_ac_is_better(rules: Rulebook) -> bool:
+    return bool(rules.setting("Armor class") == "low is better")
 
 
 def whole_figure(heading: str, text: str) -> int:
@@ -112,24 +145,12 @@ def whole_figure(heading: str, text: str) -> int:
 
 def hit_points_in(rules: Rulebook, text: str) -> Expression:
     number = whole_number_of(_without_remark(text))
-    return read_damage(rules, text) if number is None else number
+    return read_figure_dice(rules, text) if number is None else number
 
 
 def _without_remark(text: str) -> str:
-    found = _WITH_A_REMARK.fullmatch(text)
+    found = _IN_ITS_UNIT.fullmatch(text) or _WITH_A_REMARK.fullmatch(text)
     return found[1] if found else text
-
-
-def _skills(weapons: int, text: str) -> list[int]:
-    skills = [whole_figure("Attack", each.strip()) for each in re.split("[,;/]", text)]
-    if len(skills) == 1:
-        return skills * weapons
-    if weapons and len(skills) != weapons:
-        raise Refusal(
-            f"Attack has {len(skills)} numbers, and Damage {counted(weapons, 'attack')}; "
-            "give one number, or one for each"
-        )
-    return skills
 
 
 def _sorted_traits(rules: Rulebook, text: str) -> dict[str, bool]:

@@ -16,13 +16,14 @@ from hrxl.rules.fights.blows import Swing
 from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.fights.figures import Figures
 from hrxl.rules.fights.harm import harm_in
-from hrxl.rules.fights.roster import Muster, Roster, RosterRow
+from hrxl.rules.fights.roster import BEATEN, Muster, NoFoes, Roster, RosterRow
 from hrxl.rules.fights.turns import in_turn_order, pay_for_fumble, roll_initiative
 from hrxl.rules.fights.weapons import Weapon
 from hrxl.tables.rulebook import Rulebook
 
 MOST_ROUNDS = 100
 
+_MOST_MUSTERS = 200  # so that a table on which 9 rolls in 10 are quiet is refused once in a billion
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -63,6 +64,7 @@ class Simulation:
         self._swings: dict[tuple[Weapon, int | None], Swing] = {}
         #: Each kind of foe and each character that has taken part.
         self.seen: dict[str, Figures] = {}
+        self.without_foes: set[str] = set()  # the results of tables that were rolled again
 
     def outlook(self, fights: int, on_fight: Callable[[], None] = lambda: None) -> Outlook:
         endings = []
@@ -75,7 +77,7 @@ class Simulation:
 
     def _play(self) -> _Ending:
         dice = self._new_dice()
-        everyone = self._checked(self._muster.roster(self._party, self._foes, lambda _: dice, may_grow=True))
+        everyone = self._checked(self._roster_with_foes(dice))
         roll_initiative(self._rules, everyone, lambda _: dice)
         party_first = self._generator.random() < 0.5
         for each in everyone:  # those who still tie
@@ -99,6 +101,20 @@ class Simulation:
         fallen = [each for each in party if each.has_dropped]
         dies = any(each.health is Health.DEAD for each in fallen)
         return _Ending(party_wins, bool(fallen), dies, rounds, is_decided)
+
+    def _roster_with_foes(self, dice: DiceSource) -> Roster:
+        """Musters again while a table or a roll gives no foes, since that is no fight."""
+        for _ in range(_MOST_MUSTERS):
+            roster = self._muster.roster(self._party, self._foes, lambda _: dice, may_grow=True)
+            for place in roster.foes:
+                if isinstance(place.problem, NoFoes):
+                    self.without_foes.add(place.problem.what)
+                    place.problem = None
+                elif place.typed.has_condition(*BEATEN):
+                    place.combatant = None
+            if any(place.combatant or place.problem for place in roster.foes):
+                return roster
+        raise Refusal("That comes to no foes; name a monster, or a table whose results name some")
 
     def _new_dice(self) -> DiceSource:
         """A source has limits on its dice and its steps, which are meant for one call."""

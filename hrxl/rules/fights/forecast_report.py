@@ -6,12 +6,11 @@ from itertools import count
 from typing import Any
 
 from hrxl.errors import Refusal
-from hrxl.functions.my_rules.rosters import PARTY
-from hrxl.names import hint, key, quoted
+from hrxl.names import hint, key, listing, quoted
 from hrxl.rules.combat.crits import CRIT_RULES
 from hrxl.rules.combat.fumbles import FUMBLE_RULES
 from hrxl.rules.combat.initiative import INITIATIVE_RULES
-from hrxl.rules.fights.figures import HP_NOW, Figures
+from hrxl.rules.fights.figures import HP_NOW, Figures, low_ac_is_better
 from hrxl.rules.fights.forecast import MOST_ROUNDS, Outlook, Simulation
 from hrxl.rules.fights.harm import harm_in
 from hrxl.rules.fights.roster import RosterRow
@@ -94,7 +93,7 @@ def forecast(
         if (number := next(played)) % max(1, total // _TELLINGS) == 0:
             show_progress(f"Fight {number:,} of {total:,}")
 
-    by_variant, seen, failed = {}, dict[str, Figures](), []
+    by_variant, seen, quiet, failed = {}, dict[str, Figures](), set[str](), []
     for name in sorted(variants, key=lambda name: name != in_force):
         simulation = Simulation(variants[name], party, foes, f"forecast {seed}")
         try:
@@ -104,9 +103,8 @@ def forecast(
                 raise
             failed.append(f"The variant {name}: {refusal.reason}.")
         seen |= simulation.seen
-    if seen.keys() <= set(rules[PARTY].names()):
-        raise Refusal(f"{quoted(named)} came to no foes; name a monster, or a table whose results name some")
-    assumes, leaves_out = _assumptions(rules, by_variant), [*_omissions(seen), *failed]
+        quiet |= simulation.without_foes
+    assumes, leaves_out = _assumptions(rules, by_variant, seen), [*_omissions(seen, quiet), *failed]
     return Forecast(named, fights, topic, in_force, by_variant, assumes, leaves_out)
 
 
@@ -118,7 +116,8 @@ def _topic_called(typed: str) -> str:
     raise Refusal(f"A forecast has no topic {quoted(typed)} to compare; {hint(typed, TOPICS)}")
 
 
-def _assumptions(rules: Rulebook, by_variant: dict[str, Outlook]) -> list[str]:
+def _assumptions(rules: Rulebook, by_variant: dict[str, Outlook], seen: dict[str, Figures]) -> list[str]:
+    is_by_thac0 = low_ac_is_better(rules)
     dying = "Nobody attacks or helps the fallen, even once the party has lost."
     if harm_in(rules).rolls_for_the_dying:
         dying += " The dying roll until they are stable, awake or dead."
@@ -128,7 +127,14 @@ def _assumptions(rules: Rulebook, by_variant: dict[str, Outlook]) -> list[str]:
         f"Characters start with their {HP_NOW}, or else unhurt. Dice in foes' figures are rolled anew.",
         "Initiative is rolled once a fight, and a coin settles any tie that the rules leave.",
         dying,
+        "A low AC is better, and Attack is a THAC0."
+        if is_by_thac0
+        else "A high AC is better, and Attack is a bonus.",
     ]
+    if unskilled := [name for name, each in seen.items() if each.routines and each.skill is None]:
+        assumes.append(
+            f"With no Attack given, it is {'20' if is_by_thac0 else '+0'} for {series(unskilled)}."
+        )
     if undecided := max(outlook.undecided for outlook in by_variant.values()):
         assumes.append(
             f"A fight that lasts {MOST_ROUNDS} rounds is stopped and not won, as {undecided:,} were."
@@ -136,7 +142,7 @@ def _assumptions(rules: Rulebook, by_variant: dict[str, Outlook]) -> list[str]:
     return assumes
 
 
-def _omissions(seen: dict[str, Figures]) -> list[str]:
+def _omissions(seen: dict[str, Figures], quiet: set[str]) -> list[str]:
     omissions = [
         "Spells, healing, morale, surprise, range, cover, conditions and fleeing.",
         "A crit's or a fumble's words, such as a dropped weapon. Acting last and lost attacks do count.",
@@ -151,4 +157,8 @@ def _omissions(seen: dict[str, Figures]) -> list[str]:
         omissions.append(f"Traits that attacks do not know: {series(traits)}.")
     if harmless := [name for name, each in seen.items() if not each.routines]:
         omissions.append(f"The attacks of {series(harmless)}, as Monsters gives no Damage.")
+    if quiet:
+        omissions.append(
+            f"Results that name nobody on Monsters, which are rolled again: {listing(sorted(quiet))}."
+        )
     return omissions

@@ -1,6 +1,6 @@
 """Playing one line of Encounter: what it does to its targets, and how that is told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from hrxl.functions.name_functions import inputs_for
 from hrxl.functions.rule_functions import roll_rule
 from hrxl.functions.table_functions import roll_table
 from hrxl.rules.combat.attacks import Verdict
-from hrxl.rules.fights.blows import Blow, Swing, low_ac_is_better
+from hrxl.rules.fights.blows import Blow, Swing
 from hrxl.rules.fights.combatant import Combatant, Health
+from hrxl.rules.fights.figures import low_ac_is_better
 from hrxl.rules.fights.harm import Harm
 from hrxl.rules.fights.line_reading import FUMBLE, HEAL, TEMP, Action, RuleOrTable, weapons_for
 from hrxl.rules.fights.roster import STABLE
-from hrxl.rules.fights.targets import HALF
+from hrxl.rules.fights.targets import HALF, Target
 from hrxl.rules.fights.turns import pay_for_fumble
 from hrxl.rules.fights.weapons import Weapon
 from hrxl.tables.cells import is_number, whole_number_of
@@ -25,10 +26,10 @@ from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import counted, sentences
 
 #: How a line went, for its colour. Of several, it takes the first.
-TONES = PROBLEM, NOTABLE, HIT, HELP, MISS = "problem", "notable", "hit", "help", "miss"
+TONES = ("problem", "waiting", "notable", "hit", "help", "miss")
+PROBLEM, WAITING, NOTABLE, HIT, HELP, MISS = TONES
 
-#: Each target, and whether it takes half damage.
-Targets = dict[Combatant, bool]
+Targets = Sequence[Target]
 
 
 class Told(NamedTuple):
@@ -56,9 +57,9 @@ class LinePlayer:
         if action.is_an_attack:
             yield from self._attack(who, targets, action)
         elif STABLE in action.chosen:
-            yield from map(self._stabilize, targets)
+            yield from (self._stabilize(target.who) for target in targets)
         elif action.amount is None:
-            yield Told("Type the amount in Damage", MISS)
+            yield Told("Type the amount in Damage", WAITING)
         else:
             amount = action.amount
             if not isinstance(amount, int):
@@ -71,7 +72,7 @@ class LinePlayer:
         if named.inputs is None:
             result = roll_table(self._rules, self._dice, named.name)
         else:
-            subject = who or (next(iter(targets)) if len(targets) == 1 else None)
+            subject = who or (targets[0].who if len(targets) == 1 else None)
             row = subject.figures.row if subject else None
             inputs = inputs_for(self._rules, named.name, name_on(row) if row else None, named.inputs)
             result = roll_rule(self._rules, self._dice, named.name, inputs or None)
@@ -83,7 +84,7 @@ class LinePlayer:
 
     def _give(self, targets: Targets, amount: int, kind: str, is_halved: bool) -> Iterator[Told]:
         """Damage, healing or temporary hit points that need no roll to hit."""
-        for target, takes_half in targets.items():
+        for target, takes_half in targets:
             share = amount // 2 if is_halved or takes_half else amount
             if target.health is Health.DEAD or (target.is_beyond_harm and kind != HEAL):
                 yield _already(target)
@@ -107,20 +108,20 @@ class LinePlayer:
         weapons = weapons_for(self._rules, who, action)
         count = max(len(weapons), len(targets))
         for number, (weapon, target) in enumerate(islice(zip(cycle(weapons), cycle(targets)), count)):
-            if not (left := [each for each in (target, *targets) if not each.is_beyond_harm]):
+            if not (left := [each for each in (target, *targets) if not each.who.is_beyond_harm]):
                 unused = counted(count - number, "attack is", "attacks are")
-                yield Told(f"{unused} left", MISS) if number else _already(target)
+                yield Told(f"{unused} left", MISS) if number else _already(target.who)
                 return
-            if target.is_beyond_harm and len(weapons) == 1:
-                yield _already(target)
+            if target.who.is_beyond_harm and len(weapons) == 1:
+                yield _already(target.who)
                 continue
-            target = left[0]
-            swing = self._swing(who, weapon, target, action)
-            blow = self._blow(swing, weapon, action)
-            if HALF in action.chosen or targets[target]:
+            victim, takes_half = left[0]
+            swing = self._swing(who, weapon, victim, action)
+            blow = self._blow(swing, weapon, action, may_confirm=who is not None and victim.ac is not None)
+            if takes_half or HALF in action.chosen:
                 blow = blow._replace(damage=blow.damage // 2)
             yield self._tell(
-                blow, swing, target, action, is_damage_known=weapon.damage != 0 or action.amount == 0
+                blow, swing, victim, action, is_damage_known=weapon.damage != 0 or action.amount == 0
             )
             if blow.verdict == "fumble":
                 if who:
@@ -136,13 +137,15 @@ class LinePlayer:
                 raise Refusal("Pick who attacks, for the THAC0")
         return Swing(self._rules, who, weapon, target.ac, action.traits, action.more_words, action.aim)
 
-    def _blow(self, swing: Swing, weapon: Weapon, action: Action) -> Blow:
+    def _blow(self, swing: Swing, weapon: Weapon, action: Action, may_confirm: bool) -> Blow:
         if action.is_rolled:
             return swing.roll(self._dice)
         verdict: Verdict = "fumble" if FUMBLE in action.chosen else "critical hit"
         is_on_the_part = action.aim is not None
         if action.total is not None:
             verdict, is_on_the_part = swing.judge(self._dice, action.total)
+        elif action.is_natural_20 and may_confirm:
+            verdict = swing.judge_natural_20(self._dice)
         # A number that was called out is the whole damage, even of a critical hit.
         is_called_out = isinstance(action.amount, int) or weapon.damage == 0
         dealt = weapon.damage if is_called_out and isinstance(weapon.damage, int) else None
@@ -161,7 +164,7 @@ class LinePlayer:
             )
         if not is_damage_known:
             verb = "Critical hit on" if blow.verdict == "critical hit" else "Hits"
-            return Told(_followed_by(f"{verb} {target.name}: type the damage", blow.follows))
+            return Told(_followed_by(f"{verb} {target.name}: type the damage", blow.follows), WAITING)
         where = ""
         if action.aim:
             where = (

@@ -9,10 +9,11 @@ from hrxl.errors import Refusal
 from hrxl.functions.my_rules.finding import all_rules
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import key, keyboard_form, match_key, quoted
+from hrxl.rules.advantage import ADVANTAGE_WORDS
 from hrxl.rules.combat.attacks import read_attack_traits
 from hrxl.rules.combat.called_shots import CALLED_SHOTS, Aim
-from hrxl.rules.fights.blows import low_ac_is_better
 from hrxl.rules.fights.combatant import Combatant
+from hrxl.rules.fights.figures import low_ac_is_better
 from hrxl.rules.fights.roster import STABLE
 from hrxl.rules.fights.targets import HALF
 from hrxl.rules.fights.weapons import Weapon, each_attack, read_damage
@@ -20,13 +21,13 @@ from hrxl.tables.cells import whole_number_of
 from hrxl.tables.rulebook import Rulebook
 
 CRIT, FUMBLE, HEAL, TEMP, REACTION = "crit", "fumble", "heal", "temp", "reaction"
-LINE_WORDS = (CRIT, FUMBLE, HALF, HEAL, TEMP, STABLE, REACTION, "sneak")
+OUT_OF_TURN = (REACTION, "opportunity")
+LINE_WORDS = (CRIT, FUMBLE, HALF, HEAL, TEMP, STABLE, *OUT_OF_TURN, "sneak")
 
-_NATURALS = {
-    key(typed): word
-    for word, top in ((CRIT, 20), (FUMBLE, 1))
-    for typed in (word, f"nat {top}", f"natural {top}")
-}
+_NATURAL_20 = (key("nat 20"), key("natural 20"))
+_NATURALS = dict.fromkeys((*_NATURAL_20, CRIT), CRIT) | dict.fromkeys(
+    (key("nat 1"), key("natural 1"), FUMBLE), FUMBLE
+)
 _TO_BE_ROLLED = re.compile(r"(?:roll|1?d20)? ?(?P<bonus>[-+] ?\d{1,4})?", re.IGNORECASE)
 _LONGEST_RULE_NAME = 8  # words
 
@@ -61,8 +62,13 @@ class Action:
     bonus: int | None = None  # that was typed for that roll
     amount: Expression | None = None  # of damage or healing
     heals: bool = False
+    is_natural_20: bool = False  # as it was called out, which is not yet a critical hit in every game
     part: str = ""
     aim: Aim | None = None
+
+    @property
+    def helps(self) -> bool:
+        return self.heals or any(word in self.chosen for word in (HEAL, TEMP, STABLE))
 
     @property
     def is_an_attack(self) -> bool:
@@ -84,18 +90,18 @@ def read_action(rules: Rulebook, who: Combatant | None, line: TypedLine) -> Acti
     if damage:
         amount = read_damage(rules, damage.removeprefix("-").strip())
         action = replace(action, amount=amount, heals=damage.startswith("-"))
-    if action.heals or HEAL in chosen or TEMP in chosen or STABLE in chosen:
+    if action.helps:
         if to_hit or CRIT in chosen or FUMBLE in chosen:
             raise Refusal("Healing and help need no roll to hit; clear To hit")
         return replace(action, heals=TEMP not in chosen)
     if CRIT in chosen or FUMBLE in chosen:  # the die has spoken, whatever the total
-        return action
+        return replace(action, is_natural_20=key(line.to_hit) in _NATURAL_20)
     return _with_to_hit(action, to_hit)
 
 
 def _with_to_hit(action: Action, to_hit: str) -> Action:
     if not to_hit:
-        return replace(action, is_rolled=action.amount is None)
+        return replace(action, is_rolled=action.amount is None or _changes_the_roll(action))
     if found := _TO_BE_ROLLED.fullmatch(to_hit):
         return replace(action, is_rolled=True, bonus=whole_number_of(found["bonus"]))
     total = whole_number_of(to_hit)
@@ -104,6 +110,16 @@ def _with_to_hit(action: Action, to_hit: str) -> Action:
             f"To hit cannot be {quoted(to_hit)}; type the total, or a bonus such as +5 to have it rolled"
         )
     return replace(action, total=total)
+
+
+def _changes_the_roll(action: Action) -> bool:
+    """Whether it has a trait that would mean nothing if the damage simply landed."""
+    chosen = action.chosen
+    return bool(
+        action.aim
+        or {*ADVANTAGE_WORDS, "snipe"} & set(chosen.words)
+        or {"bonus", "smash"} & set(chosen.values)
+    )
 
 
 def _with_traits(rules: Rulebook, who: Combatant | None, traits: str) -> Action:
@@ -123,9 +139,12 @@ def _with_traits(rules: Rulebook, who: Combatant | None, traits: str) -> Action:
     )
 
 
-def rule_or_table_in(rules: Rulebook, traits: str) -> RuleOrTable | None:
-    """The GM's rule that the cell starts with, or the table that it names. A trait wins over either."""
-    if not traits or _is_a_trait(rules, traits):
+def rule_or_table_in(rules: Rulebook, who: Combatant | None, traits: str) -> RuleOrTable | None:
+    """The GM's rule that the cell starts with, or the table that it names.
+
+    A trait or a weapon of that name wins, but for `REACTION`, which some games have a rule for.
+    """
+    if not traits or (key(traits) != REACTION and _is_a_trait(rules, who, traits)):
         return None
     first, _, rest = traits.partition(" ")
     result_is = first.lower().rstrip(",")
@@ -146,9 +165,9 @@ def _rule_or_table(rules: Rulebook, text: str) -> RuleOrTable | None:
     return None
 
 
-def _is_a_trait(rules: Rulebook, text: str) -> bool:
+def _is_a_trait(rules: Rulebook, who: Combatant | None, text: str) -> bool:
     try:
-        read_attack_traits(rules, Traits(text), LINE_WORDS)
+        _with_traits(rules, who, text)
     except Refusal:
         return False
     return True
@@ -176,11 +195,12 @@ def weapons_for(rules: Rulebook, who: Combatant | None, action: Action) -> list[
 
 
 def _own_weapons(who: Combatant, chosen: GivenTraits) -> list[Weapon]:
-    """One attack that the line names; or else the choice that has its trait, such as ammo; or the first."""
+    """The attacks that the line names; or else the choice that has its trait, such as ammo; or the first."""
     routines, wanted = who.figures.routines, set(map(match_key, chosen.words))
-    for weapon in (weapon for routine in routines for weapon in routine):
-        if weapon.name and match_key(weapon.name) in wanted:
-            return [weapon]
+    if named := [
+        weapon for each in routines for weapon in each if weapon.name and match_key(weapon.name) in wanted
+    ]:
+        return named
     fitting = (each for each in routines if wanted & set(map(match_key, re.split(r"[ ,;]+", each[0].traits))))
     return next(fitting, routines[0] if routines else [])
 

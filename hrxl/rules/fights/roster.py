@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,9 +19,21 @@ from hrxl.wording import counted
 
 ABSENT, STABLE = "absent", "stable"
 BEATEN = ("fled", "surrendered")
+CONDITIONS = (ABSENT, STABLE, *BEATEN, "blinded", "charmed", "entangled", "frightened", "grappled", "held",
+              "poisoned", "prone", "sleeping", "stunned", "surprised")  # fmt: skip
+
+_LONGEST_TOLD = 120  # characters of a table's result
 
 #: Gives the dice for one purpose, such as "Goblin 2 hit points".
 DiceOf = Callable[[str], DiceSource]
+
+
+class NoFoes(Refusal):
+    """An entry that comes to nobody, as a table's "All is quiet" does."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}, which names nobody on Monsters; type the foes, or step Fight no.")
+        self.what = what
 
 
 class RosterRow(NamedTuple):
@@ -34,8 +46,12 @@ class RosterRow(NamedTuple):
     conditions: str = ""
 
     def has_condition(self, *conditions: str) -> bool:
-        words = re.findall(r"\w+", self.conditions.lower())
-        return any(condition in words for condition in conditions)
+        """Whether one is listed. Among other words, as in "has not fled", it is only a note."""
+        for listed in re.split(r"[,;/&]| and ", self.conditions.lower()) if self.conditions else ():
+            words = set(listed.strip(" .!").split())
+            if words <= set(CONDITIONS) and not words.isdisjoint(conditions):
+                return True
+        return False
 
 
 @dataclass
@@ -97,7 +113,7 @@ class Muster:
         return roster
 
     def _character(self, figures: Figures, typed: RosterRow) -> Combatant | None:
-        if typed.conditions and typed.has_condition(ABSENT):
+        if typed.has_condition(ABSENT):
             return None
         hp = whole_figure(f"{figures.name}'s HP", typed.hp) if typed.hp else figures.hp_now
         max_hp = figures.number("Max HP") or (hp if isinstance(hp, int) and hp > 0 else None)
@@ -113,67 +129,69 @@ class Muster:
     def _place_foes(self, roster: Roster, dice_of: DiceOf, may_grow: bool) -> None:
         """An entry starts in its own row, and goes on in the next rows that have no entry."""
         places, counts, left_out = roster.foes, Counter[str](), 0
-        for number, first in enumerate(places):
-            if not first.typed.foes:
-                continue
-            free = (each for each in places[number:] if each is first or not (each.name or each.typed.foes))
+        for number, first in [(at, place) for at, place in enumerate(places) if place.typed.foes]:
             try:
-                for band, name in list(
-                    self._foes_in(first.typed.foes, dice_of(f"foes {number + 1}"), roster, counts)
-                ):
-                    if place := next(free, None):
-                        self._fill(place, name, band, first.typed, dice_of)
-                    elif may_grow:
-                        places.append(Place(RosterRow()))
-                        self._fill(places[-1], name, band, first.typed, dice_of)
-                    else:
-                        left_out += 1
+                foes = self._foes_in(first.typed.foes, dice_of(f"foes {number + 1}"), roster, counts)
             except Refusal as refusal:
                 first.name, first.problem = first.typed.foes, refusal
+                continue
+            free = [first, *(each for each in places[number:] if not (each.name or each.typed.foes))]
+            if may_grow:
+                added = [Place(RosterRow()) for _ in foes[len(free) :]]
+                places += added
+                free += added
+            left_out += len(foes[len(free) :])
+            for (band, name), place in zip(foes, free, strict=False):
+                # What is set beside "3 Goblin" is set for all three.
+                self._fill(
+                    place, name, band.figures, first.typed if band is foes[0][0] else RosterRow(), dice_of
+                )
         if left_out:
             roster.left_out.append(f"{counted(left_out, 'foe')} did not fit; there are {len(places)} rows")
 
     def _foes_in(
         self, typed: str, dice: DiceSource, roster: Roster, counts: Counter[str]
-    ) -> Iterator[tuple[Band, str]]:
+    ) -> list[tuple[Band, str]]:
         """Each foe with its name. Later ones of a kind are numbered on, so that no name ever changes."""
-        entry = self._foes.read(dice, typed)
+        entry, foes = self._foes.read(dice, typed), []
         if entry.rolled:
             roster.rolled.append(f"{typed} gave: {entry.rolled}")
+        if not entry.bands:
+            raise NoFoes(
+                f"{typed} gave {quoted(entry.rolled, _LONGEST_TOLD)}" if entry.rolled else quoted(typed)
+            )
         for band in entry.bands:
             kind, count = band.figures.name, how_many(dice, band)
             if counts.total() + count > MOST_FOES:
                 raise Refusal(f"{quoted(typed)} is too many; a fight takes {MOST_FOES} foes")
             for _ in range(count):
                 counts[kind] += 1
-                yield (
-                    band,
-                    band.own_name or (kind if counts[kind] == count == 1 else f"{kind} {counts[kind]}"),
-                )
+                is_the_only_one = counts[kind] == count == 1
+                foes.append((band, band.own_name or (kind if is_the_only_one else f"{kind} {counts[kind]}")))
+        return foes
 
-    def _fill(self, place: Place, name: str, band: Band, first: RosterRow, dice_of: DiceOf) -> None:
-        """What is set in an entry's first row stands for the others too, if Monsters has no such figure."""
-        place.name, figures, typed = name, band.figures, place.typed
+    def _fill(self, place: Place, name: str, figures: Figures, shared: RosterRow, dice_of: DiceOf) -> None:
+        place.name = name
+        typed = place.typed._replace(ac=place.typed.ac or shared.ac, hp=place.typed.hp or shared.hp)
+        if typed.has_condition(ABSENT):
+            return
         try:
-            if not typed.ac and first.ac and figures.number("AC") is None:
-                typed = typed._replace(ac=first.ac)
             hp = hit_points_in(self._rules, typed.hp) if typed.hp else figures.hit_points
-            if hp is None and first.hp:
-                hp = hit_points_in(self._rules, first.hp)
             if hp is None:
                 raise self._lacks_hit_points(figures)
-            max_hp = (
-                hp if isinstance(hp, int) else max(1, dice_of(f"{name} hit points").total(hp, "hit points"))
-            )
-            place.combatant = _combatant(name, figures, typed, max_hp, is_foe=True)
-            if max_hp <= 0:
+            if not isinstance(hp, int):
+                hp = max(1, dice_of(f"{name} hit points").total(hp, "hit points"))
+            place.combatant = _combatant(name, figures, typed, hp, is_foe=True)
+            if hp <= 0:
                 place.combatant.health = Health.DOWN
         except Refusal as refusal:
             place.problem = refusal
 
     def _lacks_hit_points(self, figures: Figures) -> Refusal:
         if figures.row is None and (near := self._foes.nearest_monster(figures.name)):
-            return Refusal(f'Monsters has no {quoted(figures.name)}; did you mean "{near}"?')
+            return Refusal(
+                f'Monsters has no {quoted(figures.name)}; did you mean "{near}"? If not, type its Set HP'
+            )
         return figures.lacks("HP", "hit points", "type them in Set HP")
 
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from hrxl.errors import Refusal
 from hrxl.names import hint, key, keyboard_form, listing, match_key, quoted
 from hrxl.rules.fights.combatant import Combatant
-from hrxl.rules.fights.foes import MOST_FOES, singulars
+from hrxl.rules.fights.counting_words import singulars
+from hrxl.rules.fights.foes import MOST_FOES
 from hrxl.rules.fights.roster import Place
 from hrxl.tables.results import split_outside
 
@@ -17,6 +19,11 @@ _HALVED = re.compile(rf"(?P<target>.+?) ?(?:\({HALF}\)| {HALF})", re.IGNORECASE)
 _ALL = re.compile(r"(?:all |every )(?:the )?(?P<kind>.+)|(?:the )?(?P<side>foes|party)", re.IGNORECASE)
 
 
+class Target(NamedTuple):
+    who: Combatant
+    takes_half: bool = False
+
+
 def one_named(places: Sequence[Place], typed: str) -> Combatant:
     """A first name will do, and so will a kind of which there is only one."""
     place = _place_named(places, typed)
@@ -25,26 +32,36 @@ def one_named(places: Sequence[Place], typed: str) -> Combatant:
     raise place.problem or Refusal(f"{place.name} is absent; clear that condition first")
 
 
-def targets_in(places: Sequence[Place], typed: str) -> dict[Combatant, bool]:
-    """Each target of "Goblin 1-3, Ogre (half)" or "all goblins", and whether it takes half damage."""
+def targets_in(places: Sequence[Place], typed: str) -> list[Target]:
+    """Each target of "Goblin 1-3, Ogre (half)" or "all goblins".
+
+    One who is named twice is hit twice, but "all" means all who are not named otherwise.
+    """
     if _with_name(places, typed):
-        return {one_named(places, typed): False}
-    targets: dict[Combatant, bool] = {}
+        return [Target(one_named(places, typed))]
+    named: list[Target] = []
+    among_all: dict[Combatant, Target] = {}
     kind = ""
-    for item in filter(
-        None, map(str.strip, split_outside(keyboard_form(typed).replace(" and ", ","), ",;&"))
-    ):
+    items = split_outside(keyboard_form(typed).replace(" and ", ","), ",;&")
+    for item in filter(None, map(str.strip, items)):
         halved = _HALVED.fullmatch(item)
-        name = halved["target"] if halved else item
+        name, takes_half = halved["target"] if halved else item, bool(halved)
         if found := _ALL.fullmatch(name):
-            meant = _all_of(places, found["kind"] or found["side"])
+            among_all |= {
+                each: Target(each, takes_half) for each in _all_of(places, found["kind"] or found["side"])
+            }
         elif (run := _RUN.fullmatch(name)) and (kind := run["kind"] or kind):
             first, last = sorted((int(run["first"]), int(run["last"] or run["first"])))
-            meant = [_numbered(places, kind, number) for number in range(first, last + 1)[:MOST_FOES]]
+            named += [
+                Target(_numbered(places, kind, number), takes_half) for number in range(first, last + 1)
+            ]
         else:
-            meant = [one_named(places, name)]
-        targets |= dict.fromkeys(meant, bool(halved))
-    return targets
+            named.append(Target(one_named(places, name), takes_half))
+        if len(named) > MOST_FOES:
+            raise Refusal(f"A line can have {MOST_FOES} targets; give fewer")
+    for target in named:
+        among_all.pop(target.who, None)
+    return [*among_all.values(), *named]
 
 
 def _with_name(places: Sequence[Place], typed: str) -> Place | None:

@@ -62,9 +62,11 @@ class Turns:
         if round_number != self.round:
             self.round, self._acted = round_number, ()
 
-    def take(self, who: Combatant, is_whole_turn: bool = False) -> None:
-        """Notes a turn. Lines in a row by one combatant are one turn, unless each is a whole one."""
-        goes_on = self._acted[-1:] == (who,) and not is_whole_turn
+    def take(self, who: Combatant, able: Sequence[Combatant], is_whole_turn: bool = False) -> None:
+        """Notes a turn. Lines in a row by one combatant are one, unless that one opens the next round."""
+        goes_on = (
+            self._acted[-1:] == (who,) and not is_whole_turn and self.up_next(able) != (who, self.round + 1)
+        )
         if who in self._acted and not goes_on and not self._is_counted_by_the_gm:
             self.round, self._acted = self.round + 1, ()
         self._acted += (who,)

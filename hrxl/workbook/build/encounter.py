@@ -13,9 +13,9 @@ from hrxl.live.encounter_sheet import (
     ROSTER_HEADINGS,
 )
 from hrxl.rules.fights.fight_table import LINE_COLUMNS, ROSTER_COLUMNS, STATE_OF_PLAY
-from hrxl.rules.fights.line_playing import HELP, MISS, NOTABLE, PROBLEM
+from hrxl.rules.fights.line_playing import HELP, MISS, NOTABLE, PROBLEM, WAITING
 from hrxl.rules.fights.line_reading import TypedLine
-from hrxl.rules.fights.roster import ABSENT, BEATEN, STABLE, RosterRow
+from hrxl.rules.fights.roster import ABSENT, BEATEN, CONDITIONS, STABLE, RosterRow
 from hrxl.tables.catalog import MONSTERS
 from hrxl.tables.play_sheets import ENCOUNTER
 from hrxl.workbook.build import style
@@ -35,9 +35,7 @@ _NAMES = filled_part(f"{_ANSWER.cell('listed', 1)}:{_ANSWER.cell('listed', _PLAC
 _HEADINGS = dict(
     zip((*RosterRow._fields, *TypedLine._fields), (*ROSTER_HEADINGS, *LINE_HEADINGS), strict=True)
 )
-_CONDITIONS = (ABSENT, STABLE, *BEATEN, "blinded", "charmed", "entangled", "frightened", "grappled", "held",
-               "poisoned", "prone", "sleeping", "stunned", "surprised")  # fmt: skip
-_TRAITS = ("adv", "dis", "crit", "fumble", "ammo", "half", "temp", "heal", STABLE, "reaction")
+_TRAITS = ("adv", "dis", "crit", "fumble", "ammo", "half", "temp", "heal", STABLE, "opportunity")
 _TINTS = {PROBLEM: style.BAD, NOTABLE: style.WARNING, HELP: style.GOOD}
 
 # An edit to a wrapping cell makes the spreadsheet refit its row, and so make room for a long outcome.
@@ -57,8 +55,7 @@ _TIPS = {
     "round": "Leave it blank, and a new round starts when someone acts again. Or type it on each round's "
     "first line.",
     "who": "With only a Target, the sheet rolls this one's attacks. For the dying, Who alone rolls to live.",
-    "target": "One or several: Goblin 1-3, Ogre (half); all goblins; party. Blank means the same as on the "
-    "line above.",
+    "target": "One or several: Goblin 1-3, Ogre (half); all goblins; party. Blank means the last target.",
     "to_hit": "The total that was called out; or roll, or a bonus such as +5, to have it rolled. With Damage "
     "alone, it always lands.",
     "damage": "A number or dice. With a minus in front, it heals.",
@@ -87,7 +84,7 @@ ROSTER = Lines(
         _typed("ac", 28, _NUMBER),
         _typed("hp", 32, _NUMBER),
         _typed("initiative", 32, _NUMBER),
-        _typed("conditions", 70, _WORDS, _CONDITIONS),
+        _typed("conditions", 70, _WORDS, CONDITIONS),
         _number("armor", "AC", 26, "ac"),
         _number("rolled", "Init", 26, "initiative"),
         _number("hp_now", "HP", 30, "hp", bold=True),
@@ -187,5 +184,5 @@ def _tints(page: Page) -> None:
     is_up = f'AND({{name}}<>"",{{name}}={_STATE_OF_PLAY["up_next"]})'
     ROSTER.tint(page, ("name", "name"), is_up, (style.WHITE, style.BLUE))
     tone = comparable(_ANSWER.beside("tone")).format(row=_HEADING_ROW + 1)
-    for name, tint in (_TINTS | {MISS: (style.GREY, None)}).items():
+    for name, tint in (_TINTS | {MISS: (style.GREY, None), WAITING: (style.BLUE, None)}).items():
         page.tint(LINES.span("outcome"), f"{tone}={text(name)}", tint)
