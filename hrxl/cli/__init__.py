@@ -48,6 +48,8 @@ _OBJECTS_BETWEEN_SWEEPS = 50_000  # a command's many rows live to its end, so sw
 
 def main() -> NoReturn:
     gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS)
+    if sys.argv[1:2] == ["new"]:  # it reads no file, so what it makes is bounded, and not worth sweeping
+        gc.disable()
     prepare_streams()
     status = run(sys.argv[1:])
     try:
@@ -55,6 +57,7 @@ def main() -> NoReturn:
     except OSError as error:
         status = _report_os_error(error)
         _discard_output()
+    gc.freeze()  # or Python would sweep all that the command made once more as it exits
     sys.exit(status)
 
 

@@ -1,5 +1,6 @@
 """`hrxl new`: a clean campaign workbook."""
 
+import importlib
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -45,6 +46,7 @@ def command(
     if rules is None and sys.stdin.isatty() and sys.stdout.isatty():
         rules = _ask_for_game()
     with progress("Building the campaign"):
+        _import_openpyxl_alone()
         make_campaign(host, rules, name=book.stem).create(book)
     say(f"Made {book} for {host.label}.")
     say(next_step(host))
@@ -58,16 +60,32 @@ def make_campaign(
     sample: bool = False,
 ) -> "Package":
     """A campaign that is ready for its host, with stored values so that it reads well anywhere."""
-    from hrxl.hosts.attach import attach
     from hrxl.hosts.headless.calc import compute
-    from hrxl.hosts.lite.build.extension import record_fingerprints
     from hrxl.workbook.build import build_campaign
+
+    if host is Host.LIBREOFFICE:  # whose workbooks hold no code, so there is none to attach
+        package = build_campaign(host, rules, name, seed, sample, spelling=host)
+        compute(package)
+        return package
+
+    from hrxl.hosts.attach import attach
+    from hrxl.hosts.lite.build.extension import record_fingerprints
 
     package = build_campaign(host, rules, name, seed, sample)
     attach(package, host)
     compute(package)
     record_fingerprints(package)
     return package
+
+
+def _import_openpyxl_alone() -> None:
+    """Keeps openpyxl from importing numpy, which takes a tenth of this command's time and is not used."""
+    if "numpy" not in sys.modules:
+        sys.modules["numpy"] = None  # type: ignore[assignment]  # which makes importing it fail
+        try:
+            importlib.import_module("openpyxl")
+        finally:
+            del sys.modules["numpy"]
 
 
 def suffix_of(host: Host) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 
 from hrxl.errors import Problem, Refusal
 from hrxl.names import hint, key, match_key, matching, quoted
@@ -30,9 +30,18 @@ _TELLTALE_SHEETS = (
 _TELLTALES_NEEDED = 4
 
 
-@cache
+_BUNDLED_TABLES: dict[TableSpec, Table] = {}  # those that have been needed so far
+
+
 def bundled_table(spec: TableSpec) -> Table:
-    return read_bundled(spec.grid(), spec)
+    if spec not in _BUNDLED_TABLES:
+        _BUNDLED_TABLES[spec] = read_bundled(spec.grid(), spec)
+    return _BUNDLED_TABLES[spec]
+
+
+def is_bundled_copy(table: Table) -> bool:
+    """Whether it is hrxl's own copy, and no sheet of a workbook. To tell, no other table need be read."""
+    return table.spec is not None and table is _BUNDLED_TABLES.get(table.spec)
 
 
 def bundled_lookup(name: str) -> LookupTable:
@@ -203,7 +212,7 @@ class TableStore:
         }
 
     def is_stand_in(self, spec: TableSpec) -> bool:
-        return self.rule_table(spec.name) is bundled_table(spec)
+        return is_bundled_copy(self.rule_table(spec.name))
 
     def table(self, name: str) -> Table:
         """The table that a GM means by a name: a sheet of the workbook before a bundled stand-in."""
@@ -238,11 +247,17 @@ class TableStore:
             self._own_tables[sheet, named] = read_table(self._book.grid(sheet), named=named)
         return self._own_tables[sheet, named]
 
-    def survey(self) -> tuple[list[Table], list[Refusal]]:
-        """Every table in force, bundled ones first, and why any others cannot be read."""
+    def survey(self, for_rolling: bool = False) -> tuple[list[Table], list[Refusal]]:
+        """Every table in force, bundled ones first, and why any others cannot be read.
+
+        With `for_rolling`, the sheets that are sure to be no roll tables are not read.
+        """
         tables, refusals, taken = [], [], set()
         for spec in (spec for spec in bundled().values() if not spec.known_by):
             try:
+                if for_rolling and spec.kind != "roll" and not self.predates(spec.since):
+                    taken.add(self.sheet_for(spec.name))
+                    continue
                 tables.append(self.rule_table(spec.name))
                 if not self.is_stand_in(spec):
                     taken.add(self.sheet_for(spec.name))

@@ -13,6 +13,7 @@ from hrxl.errors import Refusal
 from hrxl.names import hint, keyboard_form, match_key, quoted
 from hrxl.tables.catalog import Column
 from hrxl.tables.cells import Cell, fault_of, is_blank, number_of, text_of, truth_of, whole_number_of
+from hrxl.tables.simple_schemas import surely_passes
 from hrxl.tables.spans import Span, read_span, readings_of_date
 
 _PLAIN_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
@@ -71,6 +72,8 @@ def read_value(cell: Cell, column: Column) -> Reading:
 def _schema_problem(value: Any, cell: Cell, column: Column) -> str | None:
     instance = text_of(cell) if column.schema.get("type") == "string" and column.type != "text" else value
     instance = float(instance) if isinstance(instance, Fraction) else instance
+    if surely_passes(instance, column.schema):
+        return None
     for error in _validator(column).iter_errors(instance):
         shown = f"{column.heading} cannot be {quoted(text_of(cell))}"
         if error.validator == "enum":

@@ -21,6 +21,7 @@ SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.
 _LINKS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _TYPES = "{http://schemas.openxmlformats.org/package/2006/content-types}"
 _TYPES_PART = "[Content_Types].xml"
+_LINKS_WITH_ID = etree.XPath("*[@Id=$id]")
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
 
 
@@ -136,16 +137,17 @@ class ZipParts:
                 override = etree.SubElement(self.xml(_TYPES_PART), _TYPES + "Override", PartName=f"/{name}")
             override.set("ContentType", content_type)
 
-    def relationships(self, source: str) -> list[Relationship]:
+    def relationships(self, source: str, type_ending: str = "") -> list[Relationship]:
         """The relationships of a part, or of the whole package if `source` is empty."""
         if relationships_part(source) not in self:
             return []
-        return [self._link(source, each) for each in self.xml(relationships_part(source)).iterchildren("*")]
+        links = self.xml(relationships_part(source)).iterchildren("*")
+        return [self._link(source, each) for each in links if each.get("Type", "").endswith(type_ending)]
 
     def target(self, source: str, id: str) -> str:
         """The part that one of the relationships of `source` points to."""
         links = self.xml(relationships_part(source))
-        return self._link(source, links.xpath("*[@Id=$id]", id=id)[0]).target
+        return self._link(source, _LINKS_WITH_ID(links, id=id)[0]).target
 
     def _link(self, source: str, link: Element) -> Relationship:
         external, target = link.get("TargetMode") == "External", link.get("Target", "")
@@ -156,8 +158,8 @@ class ZipParts:
 
     def related(self, source: str, type_ending: str) -> list[str]:
         """The parts that `source` points to with relationships of one type, such as "/table"."""
-        links = self.relationships(source)
-        return [link.target for link in links if link.type.endswith(type_ending) and link.target in self]
+        links = self.relationships(source, type_ending)
+        return [link.target for link in links if link.target in self]
 
     def relate(self, source: str, type: str, target: str) -> str:
         """The id of this relationship, which is added if it is not there."""
@@ -188,13 +190,14 @@ class ZipParts:
         edits = ((name, self._edited(name)) for name in self._originals)
         return any(data is not None and data != self._zip.read(name) for name, data in edits)
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, compressed: bool = True) -> bytes:
         """The zip. The same parts always give the same bytes."""
         output = io.BytesIO()
         with damage_refused(self.name), zipfile.ZipFile(output, "w") as archive:
             for name in sorted(self.part_names(), key=lambda n: (n != _TYPES_PART, n != "_rels/.rels", n)):
                 entry = zipfile.ZipInfo(name)  # dated 1980
-                entry.compress_type, entry.create_system = zipfile.ZIP_DEFLATED, 0
+                entry.compress_type = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
+                entry.create_system = 0
                 edited = self._edited(name)
                 source = self._zip.open(name) if edited is None else io.BytesIO(edited)
                 with source, archive.open(entry, "w") as sink:

@@ -7,6 +7,7 @@ read turns out to differ, enters again the formulas that rest on it.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import starmap
 
 from hrxl.errors import MARK, Refusal
 from hrxl.formula.calls import Call
@@ -14,7 +15,7 @@ from hrxl.hosts.libreoffice.runtime import notices
 from hrxl.hosts.libreoffice.runtime.answers import Answers
 from hrxl.hosts.libreoffice.runtime.entry import Label, finish_entry, finished, labels_in
 from hrxl.hosts.libreoffice.runtime.formulas import Formula, SheetFormulas
-from hrxl.hosts.libreoffice.runtime.live_book import LiveBook
+from hrxl.hosts.libreoffice.runtime.live_book import LiveBook, cells_about_the_table
 from hrxl.hosts.libreoffice.runtime.office import Listener, Uno, area_of, soon, unpainted, unrecorded
 from hrxl.hosts.libreoffice.runtime.reasons import Reasons
 from hrxl.hosts.libreoffice.runtime.watched_sheets import WatchedSheets
@@ -22,6 +23,7 @@ from hrxl.live.dependencies import Edit
 from hrxl.live.known_calls import known_call
 from hrxl.live.rule_changes import changed_rules, rules_that_differ
 from hrxl.tables.grid import Position
+from hrxl.tables.play_sheets import is_play_sheet
 from hrxl.wording import counted
 
 FormulaCell = tuple[SheetFormulas, Position]
@@ -56,6 +58,13 @@ def document_of(model: Uno) -> "Document":
     return OPEN[model]
 
 
+def _has_calls_in_its_rows(name: str, formulas: SheetFormulas) -> bool:
+    """Whether it may be a table with cells that call hrxl. Those beside the headings are no part of it."""
+    if is_play_sheet(name):
+        return False
+    return any(row > 0 for row, _ in formulas.cells.keys() - cells_about_the_table(name, formulas))
+
+
 class Document:
     """Follows one spreadsheet's events. It listens to no sheet until the spreadsheet calls a function."""
 
@@ -79,14 +88,29 @@ class Document:
             return
         self._is_open = True
         with unrecorded(self.model), self.working():
-            self._touched.update(self._book.grids)  # read while loading, before any repair
+            read_early = set(self._book.grids)  # while loading, before any repair
+            self._touched.update(read_early)
             self._sheets.start(scan=True)
             if not any(sheet.cells for sheet in self._sheets.values()):
                 self._sheets.stop()
                 return
             self._repair_formulas()
-            for sheet, at in self._recompute(lambda formula: formula.calls):
-                sheet.compute(at)  # now, so that its table is settled before a conversion writes it
+            self._compute_what_cannot_wait(self._recompute(lambda formula: formula.calls))
+            # Entering a formula again touches its sheet, but can change only a table with formulas in it.
+            self._touched &= read_early | self._book.computed
+
+    def _compute_what_cannot_wait(self, stale: list[FormulaCell]) -> None:
+        """Calc computes a stale cell when it is first shown, read or saved, which is mostly soon enough.
+
+        But a table with calls in it must be settled before a conversion writes the cells that read it, and a
+        chart whose cells are computed later counts as an edit.
+        """
+        has_table_to_settle = any(starmap(_has_calls_in_its_rows, self._sheets.items()))
+        sheets = {sheet for sheet, _ in stale}
+        urgent = {each for each in sheets if has_table_to_settle or each.sheet.getCharts().hasElements()}
+        for sheet, at in stale:
+            if sheet in urgent:
+                sheet.compute(at)
 
     def _repair_formulas(self) -> None:
         """Respells the formulas that Calc cannot compute as they came."""
