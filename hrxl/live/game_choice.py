@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from hrxl.errors import Refusal
+from hrxl.functions.my_rules.rosters import everyone
 from hrxl.live.game_rows import Entries, rows_for_game
 from hrxl.live.game_tabs import TabChanges
 from hrxl.live.game_view import steps_within_sheets
@@ -11,6 +12,7 @@ from hrxl.live.starting_monsters import swap_starting_monsters
 from hrxl.live.steps import Step, say
 from hrxl.live.upgrade_plan import format_of
 from hrxl.names import choose, listing, matching
+from hrxl.rules.fights.figures import low_ac_is_better
 from hrxl.tables import catalog, version
 from hrxl.tables.catalog import FROM_PRESET, MODULES, PRESETS, SETTINGS
 from hrxl.tables.cells import Cell, text_of
@@ -55,7 +57,7 @@ def choose_game(
             _type_setting(before, entries, setting, FROM_PRESET)
     modules = _modules_after(before, Rulebook(_EditedBook(book, entries)), add, remove)
     _type_setting(before, entries, MODULES, modules)
-    swap_starting_monsters(before, Rulebook(_EditedBook(book, entries)), entries)
+    of_monsters = swap_starting_monsters(before, Rulebook(_EditedBook(book, entries)), entries)
     after = Rulebook(_EditedBook(book, entries))
     sheets = TabChanges(before, after)
     return [
@@ -63,7 +65,8 @@ def choose_game(
         *sheets.steps,
         *steps_within_sheets(after, sheets.in_sight),
         say(f"The game is {game.title}, with {series(after.setting(MODULES))}."),
-        *map(say, sheets.report()),
+        *map(say, _turned_figures(before, after, entries)),
+        *map(say, (*sheets.report(), *of_monsters)),
         *map(say, _overruled(after, game) if name else ()),
     ]
 
@@ -123,6 +126,23 @@ def _modules_after(before: Rulebook, with_game: Rulebook, add: Sequence[str], re
     if not modules:
         raise Refusal("That would leave no module; keep at least one, such as Attacks")
     return FROM_PRESET if modules == usual else ", ".join(each for each in table.names() if each in modules)
+
+
+def _turned_figures(before: Rulebook, after: Rulebook, entries: Entries) -> Iterator[str]:
+    """Warns if the GM's own armor classes and attack figures now mean the opposite."""
+    with suppress(Refusal):  # its check cell says what is wrong
+        if low_ac_is_better(before) == low_ac_is_better(after):
+            return
+        retyped = {(sheet, row) for sheet, cells in entries.items() for row, _ in cells}
+        own = [
+            name
+            for name, row in everyone(before).items()
+            if row.is_typed("AC") and (row.table.name, row.number) not in retyped
+        ]
+        if own:
+            meaning = "a THAC0" if low_ac_is_better(after) else "a bonus"
+            now = f"Now {after.setting('Armor class')} for AC, and Attack is {meaning}"
+            yield f"{now}: retype those of {listing(own)}."
 
 
 def _overruled(rules: Rulebook, game: Game) -> Iterator[str]:

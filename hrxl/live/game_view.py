@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from hrxl.errors import Refusal
-from hrxl.functions.in_use import is_table_used, is_used, used_only_if
+from hrxl.functions.in_use import is_table_used, is_used
 from hrxl.functions.my_rules.finding import bundled_game_rules, is_in_the_game
 from hrxl.functions.my_rules.reading import rules_on
 from hrxl.live.steps import Step
@@ -30,10 +30,8 @@ from hrxl.tables.table import Row, Table
 #: Whether each row of a sheet is to be in sight, by its number from 0. Any other is left as it is.
 RowsShown = dict[int, bool]
 
-_OPTIONAL_COLUMNS = {"Party": "Weapon speed", "Castings": "Metamagic", catalog.MONSTERS: "Morale"}
+_OPTIONAL_COLUMNS = {"Party": "Weapon speed", "Castings": "Metamagic"}
 _HEADING_ROWS_SEARCHED = 5
-
-used_only_if("column", "Morale", lambda rules: rules.includes("Morale"))
 
 
 def sheets_used(rules: Rulebook) -> dict[str, bool]:

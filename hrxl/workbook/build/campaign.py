@@ -1,6 +1,6 @@
 """Which sheets a campaign has, and in what order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from openpyxl import Workbook
 from openpyxl.styles import Font
@@ -12,7 +12,7 @@ from hrxl.formula.calls import respell
 from hrxl.formula.host import Host
 from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.live.game_choice import choose_game
-from hrxl.live.starting_monsters import starting_monsters
+from hrxl.live.starting_monsters import spare_heading, starting_monsters
 from hrxl.tables import catalog, version
 from hrxl.tables.catalog import TableSpec
 from hrxl.tables.cells import Cell
@@ -121,8 +121,10 @@ def build_campaign(
     return package
 
 
-def _add_table(workbook: Workbook, spec: TableSpec, entries: Iterable[Mapping[str, Cell]]) -> None:
+def _add_table(workbook: Workbook, spec: TableSpec, entries: Sequence[Mapping[str, Cell]]) -> None:
     headings, *rows = spec.grid().rows
+    if spec.name == catalog.MONSTERS:
+        headings = [*headings, spare_heading(entries)]
     rows += [[entry.get(str(heading)) for heading in headings] for entry in entries]
     suggestions = {"Class": CLASSES} if spec.name == PARTY else {}
     page = add_bundled_table(workbook, spec, [headings, *rows], suggestions=suggestions)

@@ -78,17 +78,21 @@ def add_bundled_table(
 ) -> Page:
     """Adds the sheet. `rows` start with the headings, and have a cell for each of the spec's columns.
 
-    `suggestions` are the sources of dropdowns, by heading, for columns that take any text.
+    Any further cells are columns for the GM. `suggestions` are the sources of dropdowns, by heading, for
+    columns that take any text.
     """
     kept = [at for at, column in enumerate(spec.columns) if is_current(column)]
     columns = [spec.columns[at] for at in kept]
-    grid = Grid(spec.name, [[row[at] for at in kept] for row in rows])
+    further = range(len(spec.columns), len(rows[0]))
+    grid = Grid(spec.name, [[row[at] for at in (*kept, *further)] for row in rows])
     note = spec.description
     if spec.starter and "starter" not in note:
         note = f"One of hrxl's starter tables: make it your own. {note}"
     sharing = None if spec.kind == "settings" else HIDDEN if spec.starts_hidden else SHOWN
     widths = _WIDTHS.get(spec.name)
-    page = _add_table(workbook, grid, spec, columns, text(spec.name), sharing, note, widths)
+    page = _add_table(
+        workbook, grid, spec, [*columns, *[None] * len(further)], text(spec.name), sharing, note, widths
+    )
     check_column = get_column_letter(len(columns) + 2)
     for row, line in enumerate(_EXAMPLES.get(spec.name, ()), 2):  # here, as the note is out of sight
         page.put(f"{check_column}{row}", line, style.PLAIN.but(size=8, colour=style.GREY))
