@@ -143,10 +143,10 @@ def test_cells_follow_all_that_a_rule_reaches(open_sheets, sheet):
 
 def test_log_lines_follow_their_rules_and_tables_until_they_are_kept(open_sheets):
     book = open_sheets(workbook())
-    for row, (what, who, faces) in enumerate([("Nerve", "Kobold", "3 4"), ("Forage", "GM", "1")] * 2, 1):
-        for column, words in zip("HIJ", (what, who, faces), strict=True):
+    for row, (what, number, faces) in enumerate([("Nerve", "6", "3 4"), ("Forage", " ", "1")] * 2, 1):
+        for column, words in zip("HIJ", (what, number, faces), strict=True):
             book.set(f"Pad!{column}{row}", f"'{words}")
-        line = f'LOGLINE(H{row}&"",I{row}&"","","","",J{row}&"","result","Log "&C1&" line {row}")'
+        line = f'LOGLINE(H{row}&"","GM",I{row}&"","","",J{row}&"","result","Log "&C1&" line {row}")'
         book.type(f"Pad!K{row}", f'=IF(H{row}="","",{line})')
     book.select("Pad!K3:K4")
     book.command("Keep rolls")

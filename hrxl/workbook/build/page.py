@@ -1,6 +1,6 @@
 """One worksheet, with the few moves that every sheet is made of. Sizes are in pixels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,7 +10,6 @@ from openpyxl.styles.cell_style import StyleArray
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.dimensions import RowDimension
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 
@@ -68,10 +67,20 @@ def _guard_rule() -> DataValidation:
     return rule
 
 
-class _GrowingRow(RowDimension):  # type: ignore[misc]
-    """A row with a height to open at, which the spreadsheet may still refit after an edit."""
+class _GrowingRow:
+    """A row with a height to open at, which the spreadsheet may still refit after an edit.
 
-    customHeight = False
+    It stands in for openpyxl's RowDimension, which cannot say that and is slow to make.
+    """
+
+    __slots__ = ("height", "index")  # openpyxl sets the index
+
+    def __init__(self, height: float) -> None:
+        self.height = height
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        """Its attributes in the file."""
+        yield "ht", f"{self.height:g}"
 
 
 class Page:
@@ -106,7 +115,7 @@ class Page:
         self.sheet.row_dimensions[row].height = pixels * _POINTS_A_PIXEL
 
     def opening_height(self, row: int, pixels: int) -> None:
-        self.sheet.row_dimensions[row] = _GrowingRow(self.sheet, row, ht=pixels * _POINTS_A_PIXEL)
+        self.sheet.row_dimensions[row] = _GrowingRow(pixels * _POINTS_A_PIXEL)
 
     def fit_row(self, row: int, columns: int, at_least: int = 0) -> None:
         """Make room for the row's wrapped text, which LibreOffice does not do on opening."""
@@ -132,7 +141,7 @@ class Page:
         cell = self._cell(row, column, look)
         if isinstance(value, str):
             put_text(cell, value)
-        else:
+        elif value is not None or cell.value is not None:  # most are blank, and setting a value is slow
             cell.value = value
         return cell
 
@@ -186,7 +195,7 @@ class Page:
         if kind not in self._validations:
             self._validations[kind] = make_rule()
             self.sheet.add_data_validation(self._validations[kind])
-        self._validations[kind].add(where)
+        self._validations[kind].sqref.add(where)
 
     def tint(self, where: str, when: str, tint: Tint) -> None:
         self.sheet.conditional_formatting.add(where, style.tint_rule(when, tint))
