@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from hrxl import __version__
 from hrxl.cli.output import prepare_streams, say, warn
+from hrxl.cli.plain_values import read_plainly
 from hrxl.errors import Refusal
 from hrxl.names import hint, quoted
 
@@ -111,6 +112,7 @@ def _run_command(name: str, arguments: list[str]) -> int:
     command = typer.main.get_command(app)
     for parameter in command.params:
         _hide_python_type(parameter)
+        read_plainly(parameter)
     try:
         command.main(_shield_negatives(arguments), prog_name=f"hrxl {name}")
     except SystemExit as stop:
