@@ -112,6 +112,7 @@ def _run_command(name: str, arguments: list[str]) -> int:
     command = typer.main.get_command(app)
     for parameter in command.params:
         _hide_python_type(parameter)
+    for parameter in command.get_params(typer.Context(command, **command.context_settings)):  # --help too
         read_plainly(parameter)
     try:
         command.main(_shield_negatives(arguments), prog_name=f"hrxl {name}")
