@@ -11,10 +11,9 @@ from hrxl.campaign import Campaign
 from hrxl.dice.expression import Expression, is_fixed, may_roll
 from hrxl.dice.rollers import GeneratedDice, Roller
 from hrxl.dice.wording import spell
-from hrxl.live.starting_monsters import starting_monsters
 from hrxl.rules.fights.forecast_report import forecast
 from hrxl.rules.fights.roster import RosterRow
-from tests.fights.playing import campaign
+from tests.fights.playing import with_starting_monsters
 
 _FIGHTS, _FOES = 10_000, "4 Goblin, Ogre"
 _PARTY = [  # name, AC, hit points, CON, attack, damage
@@ -26,9 +25,7 @@ _PARTY = [  # name, AC, hit points, CON, attack, damage
 
 
 def fights(repeats: int) -> Iterator[Row]:
-    sheets = campaign("5e", _PARTY, monsters=[])
-    for monster in starting_monsters(Campaign(sheets).rulebook):
-        sheets.add_row("Monsters", monster)
+    sheets = with_starting_monsters("5e", _PARTY)
 
     def ours() -> Cost:
         start = time.perf_counter()

@@ -1,5 +1,6 @@
 """A rule under each of its variants, as the Compare sheet shows it: a table, and the figures for a chart."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -89,7 +90,7 @@ def _with_the_rest_added_up(table: Table, height: int) -> Table:
     if len(table) <= height:
         return table
     _, *columns = zip(*table[height - 1 :], strict=True)
-    rest = [None if None in chances else sum(chances) for chances in columns]
+    rest = [None if None in chances else math.fsum(chances) for chances in columns]
     return [*table[: height - 1], ["All the rest", *rest]]
 
 

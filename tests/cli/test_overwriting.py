@@ -41,7 +41,7 @@ WRITERS = [
     Writer("new a.xlsx --for libreoffice", "a.xlsx", refuses=True),
 ]
 EDITS = ["calc book.xlsx", "attach book.xlsx --for excel-lite", "import book.xlsx --into book.xlsx"]
-ONLY_READ = {"check", "doctor", "eval", "odds", "roll", "tables"}
+ONLY_READ = {"check", "doctor", "eval", "forecast", "odds", "roll", "tables"}
 
 
 def each_of(writers):

@@ -139,7 +139,8 @@ def test_opening_makes_start_say_that_the_functions_work(windows, tmp_path):
     status = next(each.cell for each in package.formulas() if each.sheet == "Start" and "ROLL(" in each.text)
     windows.open(path)
     assert windows.said() == ""
-    assert set(windows.calls()) == set(FUNCTIONS)
+    # An array's example is shown through EXPLAIN.
+    assert set(windows.calls()) == {name for name, function in FUNCTIONS.items() if not function.gives_array}
     assert "working" in windows.value(f"Start!{status}")
 
 

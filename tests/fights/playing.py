@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 from hrxl.campaign import Campaign
+from hrxl.live.starting_monsters import starting_monsters
 from hrxl.rules.fights.fight_table import LINE_COLUMNS, ROSTER_COLUMNS, STATE_OF_PLAY
 from hrxl.rules.fights.line_reading import TypedLine
 from hrxl.rules.fights.roster import RosterRow
@@ -28,6 +29,14 @@ def campaign(preset="5e", party=PARTY, monsters=MONSTERS, **settings):
     for table, headings, rows in (("Party", PARTY_HEADINGS, party), ("Monsters", MONSTER_HEADINGS, monsters)):
         for row in rows:
             sheets.add_row(table, dict(zip(headings, row, strict=False)))
+    return sheets
+
+
+def with_starting_monsters(game, party=PARTY):
+    sheets = campaign(game, party, monsters=[])
+    sheets.rows["Monsters"][0].append("Morale")
+    for monster in starting_monsters(Campaign(sheets).rulebook):
+        sheets.add_row("Monsters", monster)
     return sheets
 
 

@@ -8,7 +8,7 @@ from hrxl.campaign import Campaign
 from hrxl.live.starting_monsters import starting_monsters
 from hrxl.resources import TABLES
 from hrxl.rules.fights.roster import RosterRow
-from tests.fights.playing import campaign, line, play
+from tests.fights.playing import campaign, line, play, with_starting_monsters
 
 GOBLINS = ["Goblin 1", "Goblin 2"]
 
@@ -255,10 +255,8 @@ def test_a_broken_table_is_told_in_a_table_of_the_usual_size():
 
 @pytest.mark.parametrize("game", ["5e", "bx"])
 def test_every_starting_monster_can_fight(game):
-    sheets = campaign(game, monsters=[])
+    sheets = with_starting_monsters(game)
     monsters = starting_monsters(Campaign(sheets).rulebook)
-    for monster in monsters:
-        sheets.add_row("Monsters", monster)
     assert len(monsters) >= 30 and sheets.problems() == []
     for monster in monsters:
         name = monster["Name"]
@@ -268,9 +266,7 @@ def test_every_starting_monster_can_fight(game):
 
 
 def test_every_wanderer_is_a_monster_that_bx_starts_with():
-    sheets = campaign("bx", monsters=[])
-    for monster in starting_monsters(Campaign(sheets).rulebook):
-        sheets.add_row("Monsters", monster)
+    sheets = with_starting_monsters("bx")
     with (TABLES / "combat" / "level-1-wanderers.csv").open(encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
             fight = play(sheets, row["Result"])

@@ -97,4 +97,4 @@ def test_new_campaign_asks_which_game_and_makes_what_the_command_line_does(offic
         assert tabs(by_menu) == tabs(made)
         for name in ("Start", "Play", "Settings", "House rules", "Game rules"):
             assert in_sight(by_menu[name]) == in_sight(made[name])
-        assert campaign.values("Encounter!I2:M2")[0][::4] == ["low is better", "from 0"]
+        assert [row[:9] for row in by_menu["Monsters"].values] == [row[:9] for row in made["Monsters"].values]

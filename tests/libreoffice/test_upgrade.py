@@ -81,7 +81,8 @@ def test_the_new_sheets_are_as_in_a_new_campaign(upgraded, campaign_file):
     in_use = [name for name in package.sheet_names() if not name.startswith("Old")]
     assert set(fresh.sheet_names()) <= set(in_use) and in_use[:4] == fresh.sheet_names()[:4]
     assert not any("externalLink" in part for part in package.part_names())
-    assert dropdown_sheets(package) - {("Settings", "Old Lists")} == dropdown_sheets(fresh)
+    followed = {("Settings", "Old Lists"), ("Encounter", "Monsters 2"), ("Encounter", "Monsters")}
+    assert dropdown_sheets(package) ^ dropdown_sheets(fresh) == followed
     charts = [package.read(part) for part in package.part_names() if "charts/chart" in part]
     assert any(b"Compare!" in chart for chart in charts)
     assert looks(upgraded.path) == looks(campaign_file)
@@ -98,7 +99,7 @@ def test_text_that_names_a_renamed_sheet_follows_or_is_listed(upgraded):
 
 
 def test_the_new_monsters_gives_way_to_the_gms_table_of_that_name(upgraded):
-    assert upgraded.book.value("Monsters 2!J1") == "OK: 0 rows"
+    assert upgraded.book.value("Monsters 2!K1") == "OK: 0 rows"
     start = openpyxl.load_workbook(upgraded.path)["Start"]
     links = {
         cell.value: cell.hyperlink.location for row in start.iter_rows() for cell in row if cell.hyperlink

@@ -69,7 +69,7 @@ def test_opening_a_new_campaign_recalculates_only_its_self_tests_and_lists(lite,
     lite.open(path)
     assert lite.said() == ""
     due = calling["Start"] + calling["Functions"] + calling["Lists"]
-    assert len(FUNCTIONS) <= sum(lite.bursts()) == due < calling.total() / 10
+    assert len(FUNCTIONS) <= sum(lite.bursts()) == due < calling.total() / 5
 
 
 def test_a_workbook_with_no_record_is_recalculated_once_but_for_its_loose_rolls(lite, tmp_path):

@@ -46,6 +46,15 @@ def test_end_fight_keeps_the_fight_and_carries_hit_points_and_xp(book, host):
     assert not any(cell for row in book.value("Encounter!A3:L12") for cell in row)
 
 
+def test_a_fight_follows_its_cells_and_the_tables_that_it_reads(book):
+    book.type("Pad!A1", "=FIGHT(Encounter!B3:E10,Encounter!A11:E30,Encounter!F3:L32,3,2)")
+    assert book.value("Pad!H2") == "Hits Mira for 4: 7 hp left"
+    book.set("Party!L3", 20)
+    assert wait_for(lambda: book.value("Pad!H2") == "Hits Mira for 4: 16 hp left")
+    book.set("Monsters!C2", 30)
+    assert wait_for(lambda: book.value("Pad!H3") == "Hits Goblin 1 for 9: 21 hp left")
+
+
 def test_forecast_types_its_figures_and_what_it_assumes(book):
     book.command("Forecast", "Encounter", "no", "40")
 

@@ -35,7 +35,7 @@ SHEETS = [
         "Monsters",
         [(*bundled()["Monsters"].grid().rows[0], "Grit"), ("Kobold", 13, "1d4", 0, 1, "1d4", None, 5, 6)],
     ),
-    Grid("Party", [(*bundled()["Party"].grid().rows[0], "Pace"), ("Wren", *[None] * 14, 7)]),
+    Grid("Party", [(*bundled()["Party"].grid().rows[0], "Pace"), ("Wren", *[None] * 18, 7)]),
 ]
 # A1 is blank.
 INPUTS = {"B1": 0, "C1": 3, "D1": 2, "A2": "load", "B2": 4, "A3": "pace", "B3": 2}
@@ -146,8 +146,7 @@ def test_log_lines_follow_their_rules_and_tables_until_they_are_kept(open_sheets
     for row, (what, number, faces) in enumerate([("Nerve", "6", "3 4"), ("Forage", " ", "1")] * 2, 1):
         for column, words in zip("HIJ", (what, number, faces), strict=True):
             book.set(f"Pad!{column}{row}", f"'{words}")
-        line = f'LOGLINE(H{row}&"","GM",I{row}&"","","",J{row}&"","result","Log "&C1&" line {row}")'
-        book.type(f"Pad!K{row}", f'=IF(H{row}="","",{line})')
+        book.type(f"Pad!K{row}", f'=LOGLINE(H{row},"GM",I{row},"","",J{row},"result","line {row}")')
     book.select("Pad!K3:K4")
     book.command("Keep rolls")
     book.set("My rules!E3", "Bolts")

@@ -81,7 +81,8 @@ def test_the_sheets_for_a_gms_rules_keep_what_is_typed_and_start_hidden_from_pla
     columns = {letter: sheet.column_dimensions[letter] for letter in "ABCDEFGH"}
     assert "".join(letter for letter, each in columns.items() if each.number_format == "@") == as_text
     assert all(each.alignment.wrap_text for each in columns.values())
-    assert [sheet[cell].value for cell in ("J1", "K1")] == [f'=CHECKTABLE("{name}")', "Hidden from players"]
+    beside = [cell.value for cell in sheet[1][8:] if cell.value]
+    assert beside[:2] == [f'=CHECKTABLE("{name}")', "Hidden from players"]
 
 
 @pytest.mark.parametrize("is_inserted", [True, False])
@@ -131,8 +132,8 @@ def test_idle_lines_make_no_call(package, monkeypatch):
 
     report = compute(package)
 
-    whole_sheets = {"CASTINGS", "BATTLEROUNDS", "WARGAME", "UNITNAMES"}
-    assert called == {"CHECKTABLE", "ROLLNAMES", "ROWSINFORCE", "RULE", "SETTINGINFORCE"} | whole_sheets
+    whole_sheets = {"FIGHT", "CASTINGS", "BATTLEROUNDS", "WARGAME", "UNITNAMES"}
+    assert called == {"CHECKTABLE", "ROLLNAMES", "ROWSINFORCE", "SETTINGINFORCE"} | whole_sheets
     assert not (report.refused or report.skipped or report.errors)
 
 

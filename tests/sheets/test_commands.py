@@ -39,7 +39,9 @@ def test_it_does_not_claim_that_functions_work_before_they_have_run(new_campaign
 
 def test_the_demo_is_in_mid_fight_and_has_its_handout(demo_campaign):
     assert demo_campaign.with_name("house-rules.pdf").read_bytes().startswith(b"%PDF")
-    assert "Dying: Zephyr (-2)" in cells(read_book(demo_campaign), "Encounter")  # 12 damage on 10 hit points
+    assert "Dying: Zephyr (-2 hp)" in cells(
+        read_book(demo_campaign), "Encounter"
+    )  # 12 damage on 10 hit points
     assert run(["check", str(demo_campaign)]) == 0
 
 

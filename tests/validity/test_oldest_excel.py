@@ -14,7 +14,9 @@ FIRST_EXCEL = dict.fromkeys(FORMULAE, 2007) | {"_xlfn.ISFORMULA": 2013}
 
 def excel_needed(formulas):
     pieces = (token for text in formulas for token in Tokenizer(f"={text}").items)
-    called = {token.value[:-1] for token in pieces if (token.type, token.subtype) == ("FUNC", "OPEN")}
+    called = {
+        token.value[:-1].lstrip(":") for token in pieces if (token.type, token.subtype) == ("FUNC", "OPEN")
+    }
     native = called - FUNCTIONS.keys()
     assert native <= FIRST_EXCEL.keys(), (
         "give it the _xlfn. prefix, and list it with the Excel that brought it"

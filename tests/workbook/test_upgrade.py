@@ -106,7 +106,7 @@ def test_every_format_opens_whole_and_upgrades(number, tmp_path, capsys):
 def second(**sheets):
     """The second format's campaign, with some cells typed over. Its other sheets of play are emptied."""
     package = Package.open(FIXTURES / "format-2.xlsx")
-    for name in PLAY_SHEETS.keys() - {"Lists", *sheets}:
+    for name in (PLAY_SHEETS.keys() & package.sheet_names()) - {"Lists", *sheets}:
         package.worksheet(name).rows_xml = b""
     for name, cells in sheets.items():
         package.set_cells(name.replace("_", " "), cells)
@@ -127,7 +127,7 @@ def test_only_the_play_sheets_that_changed_are_replaced():
     package.set_cells("Battle", {"Z1": "The duke lies"})
     upgrade(package, new)
     retired = {name.removeprefix("Old ") for name in package.sheet_names() if name.startswith("Old ")}
-    assert retired == PLAY_SHEETS.keys() - {"Blank table"}
+    assert retired == PLAY_SHEETS.keys() - {"Blank table", "Past fights", "Fight forecast"}
     assert package.book().grid("Old Battle").cell(0, 25) == "The duke lies"
     assert not package.is_hidden("Old Encounter")
     # If this fails, a sheet's formulas have changed: raise its `changed` in play_sheets.py.

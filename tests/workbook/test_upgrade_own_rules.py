@@ -48,7 +48,7 @@ def format_1():
 
 
 def check_cell(package, sheet):
-    return next(each.text for each in package.formulas([sheet]) if each.cell == "J1")
+    return next(each.text for each in package.formulas([sheet]) if each.place == "cell")
 
 
 @pytest.mark.parametrize(

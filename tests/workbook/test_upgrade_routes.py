@@ -39,7 +39,7 @@ def template():
 def format_2():
     """The fixture, without its play sheets' formulas."""
     package = Package.open(FIXTURES / "format-2.xlsx")
-    for name in PLAY_SHEETS:
+    for name in PLAY_SHEETS.keys() & package.sheet_names():
         package.worksheet(name).rows_xml = b""
     return package
 

@@ -128,8 +128,20 @@ def describe_fumbles(handout: Handout) -> str:
     return sentences(
         f"On a natural {lowest}, {method}",
         variant["Every fumble"] and f"Whatever the result: {variant['Every fumble']}",
+        not variant["Every fumble"] and _describe_costs(variant),
         variant["Natural weapons"] and f"With claws or teeth, only this: {variant['Natural weapons']}",
         variant["Focus is immune"] and "With Weapon Focus you never fumble",
+    )
+
+
+def _describe_costs(variant: VisibleRow) -> str:
+    """What Encounter carries out, for a variant that has no words of its own for it."""
+    lost = {
+        "the rest": "You lose the round's other attacks",
+        "if the first": "On the round's first attack, you lose the rest",
+    }
+    return sentences(
+        lost.get(variant["Attacks lost"]), variant["Acts last"] and "You act last in the next round"
     )
 
 

@@ -85,7 +85,7 @@ def _steps_of(command: Command, model: Uno) -> list[Step]:
 
 
 def _run(command: Command, model: Uno, answers: Sequence[str] = ()) -> list[Step]:
-    with notices.busy(model, command.label) as show_progress:
+    with notices.progress(model) as show_progress:
         return command.run(_context(model, show_progress), answers)
 
 

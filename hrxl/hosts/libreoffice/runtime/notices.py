@@ -32,14 +32,24 @@ def say(model: Uno, text: str, bar: str = NEWS, done: bool = False) -> None:
 
 
 @contextmanager
-def busy(model: Uno, doing: str) -> Iterator[Callable[[str], None]]:
-    """Shows words in the status bar. Call what it yields to change them."""
-    status = model.getCurrentController().getFrame().createStatusIndicator()
-    status.start(doing, 1)
+def progress(model: Uno) -> Iterator[Callable[[str], None]]:
+    """Yields what shows words in the status bar. Unless that is called, the bar is left alone.
+
+    Changing the bar lets Calc handle its events, such as a reload that must wait for the command's end.
+    """
+    started: list[Uno] = []
+
+    def show(words: str) -> None:
+        if not started:
+            started.append(model.getCurrentController().getFrame().createStatusIndicator())
+            started[0].start(words, 1)
+        started[0].setText(words)
+
     try:
-        yield status.setText
+        yield show
     finally:
-        status.end()
+        for status in started:
+            status.end()
 
 
 def clear(model: Uno, bar: str = NEWS) -> None:

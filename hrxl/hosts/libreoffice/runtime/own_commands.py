@@ -79,7 +79,8 @@ def upgrade(model: Uno, context: Context) -> list[Step]:
     path = dialogs.path_of(model)
     if path is None:
         raise Refusal("Save this campaign on this computer first, so that the upgrade can keep a backup")
-    with notices.busy(model, "Upgrading the campaign…"), hidden_template() as template:
+    with notices.progress(model) as show_progress, hidden_template() as template:
+        show_progress("Upgrading the campaign…")
         plan = plan_upgrade(context.book, LiveBook(template), formulas_of(model), context.separator)
         changes = abridged(plan.lines, _LONGEST_REPORT)
         question = f"Upgrade and save it? Every edit is kept. Afterwards:\n\n{changes}"
