@@ -39,6 +39,7 @@ def command(
     from hrxl.hosts import conversion
     from hrxl.hosts.excel.interpreter import remember_if_unknown
     from hrxl.hosts.lite.build.main_py import main_py as code
+    from hrxl.hosts.put_back import make_whole
     from hrxl.workbook.edit.package import Package
     from hrxl.workbook.read.any_format import read_book
 
@@ -55,6 +56,8 @@ def command(
         is_foreign = book.suffix.lower() in conversion.SUFFIXES
         package = conversion.converted(book) if is_foreign else Package.open(book)
         _refuse_newer_format(package.book())
+        if host is not Host.LIBREOFFICE:
+            make_whole(package)
         notes = hosts.attach(package, host)
         suffix = hosts.suffix_for(package)
         target = out or (book if book.suffix.lower() == suffix else book.with_suffix(suffix))

@@ -64,7 +64,7 @@ def make_campaign(
     from hrxl.workbook.build import build_campaign
 
     if host is Host.LIBREOFFICE:  # whose workbooks hold no code, so there is none to attach
-        package = build_campaign(host, rules, name, seed, sample, spelling=host)
+        package = build_campaign(host, rules, name, seed, sample, spelling=host, whole=False)
         compute(package)
         return package
 

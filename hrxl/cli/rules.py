@@ -31,6 +31,7 @@ def command(
     """
     from hrxl.files.save import refuse_if_open
     from hrxl.hosts.headless.calc import compute_after_edit
+    from hrxl.hosts.put_back import put_back
     from hrxl.live.game_choice import choose_game
     from hrxl.tables.values import read_list
     from hrxl.workbook.edit.package import Package
@@ -46,6 +47,7 @@ def command(
         package = Package.open(book)
         added, removed = (read_list(", ".join(names or ())) for names in (add, remove))
         steps = choose_game(CachedBook(package.book()), game, added, removed)
+        put_back(package, [step.sheet for step in steps if step.action == "put back"])
         typed = carry_out(package, steps)
         uncomputed = compute_after_edit(package, typed) if typed else []
         backup = package.save(book) if package.changed else None

@@ -126,7 +126,7 @@ def _refuse_protected_sheets(context: Context, steps: Sequence[Step]) -> None:
     copied_from = {step.sheet: step.words for step in steps if step.action == "add"}
     if copied_from and not context.can_add_sheets():
         raise Refusal("This workbook's structure is protected, so it takes no new sheet; unprotect it first")
-    on_tabs = [step for step in steps if step.action in ("show", "hide") and not step.cells]
+    on_tabs = [step for step in steps if step.action in ("show", "hide", "put back") and not step.cells]
     if on_tabs and not context.can_add_sheets():
         raise Refusal(
             "This workbook's structure is protected, so no sheet can be shown or hidden; unprotect it"

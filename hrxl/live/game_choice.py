@@ -20,7 +20,7 @@ from hrxl.tables.games import Game, bundled_games, game_called, games_in
 from hrxl.tables.grid import Book, Grid, address
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.settings import VALUE, changing_rule, says_from_preset
-from hrxl.tables.store import TableStore
+from hrxl.tables.store import LEFT_OUT_SETTING, TableStore
 from hrxl.wording import series
 
 
@@ -60,6 +60,8 @@ def choose_game(
     of_monsters = swap_starting_monsters(before, Rulebook(_EditedBook(book, entries)), entries)
     after = Rulebook(_EditedBook(book, entries))
     sheets = TabChanges(before, after)
+    if any(step.action == "put back" for step in sheets.steps):
+        _type_setting(before, entries, LEFT_OUT_SETTING, ", ".join(sheets.left_out) or None)
     return [
         *_typing(entries),
         *sheets.steps,

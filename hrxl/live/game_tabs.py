@@ -30,7 +30,10 @@ class TabChanges:
             sheet = store.sheet_for(name)
             table = after.find_table(name) if name in catalog.bundled() else None
             if sheet is None:
-                if is_wanted and not wanted_before[name]:
+                if is_wanted and name in store.left_out:
+                    self.steps += [Step("put back", name), Step("show", name)]
+                    self.in_sight.append(name)
+                elif is_wanted and not wanted_before[name]:
                     self._lost.append(name)
             elif table and table.spec is None:
                 continue  # the GM's own has its name
@@ -40,6 +43,7 @@ class TabChanges:
                 self.in_sight.append(name)
             else:
                 self.steps.append(Step("hide", sheet))
+        self.left_out = [name for name in store.left_out if name not in self.in_sight]
 
     def _settle_hidden(
         self, name: str, sheet: str, table: Table | None, is_wanted: bool, was_wanted: bool

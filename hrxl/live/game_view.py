@@ -24,7 +24,7 @@ from hrxl.tables.play_sheets import PLAY_SHEETS, ROLL_NUMBER_CAPTION
 from hrxl.tables.results import links_in
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.settings import IN_FORCE, VALUE, says_from_preset
-from hrxl.tables.store import bundled_lookup
+from hrxl.tables.store import LEFT_OUT_SETTING, bundled_lookup
 from hrxl.tables.table import Row, Table
 
 #: Whether each row of a sheet is to be in sight, by its number from 0. Any other is left as it is.
@@ -148,6 +148,8 @@ def _rows_of_settings(rules: Rulebook, table: Table) -> RowsShown:
 
 def _shows_setting(rules: Rulebook, name: str, row: Row) -> bool:
     """One that overrules the preset stays in sight, since a function of any module may be called."""
+    if name == LEFT_OUT_SETTING:
+        return False
     is_the_presets = name in bundled_lookup(PRESETS).columns
     overrules = is_the_presets and row.is_typed(VALUE) and not says_from_preset(row)
     return overrules or is_used(rules, "setting", name, catalog.settings()[name].module)

@@ -25,6 +25,7 @@ Action = Literal[
     "bold",
     "as text",  # format `cells` so that a typed 3-5 does not become a date
     "width",  # make the columns of `cells` as wide as `words` characters
+    "put back",  # `sheet`, hidden, from a whole campaign. Excel never needs it: see `left_out`.
     # Only Lite has these two, for its own upgrade.
     "insert",  # insert the columns `cells`
     "values",  # enter `words`, which are rows in JSON

@@ -132,13 +132,14 @@ class _Planner:
     def __init__(self, book: Book, template: Book, old_format: int) -> None:
         self._book, self._template, self._format = book, template, old_format
         self._store = TableStore(book)
+        self._sheets = [name for name in template.sheet_names() if name not in self._store.left_out]
         self._plan = Plan(Renaming(sheet_for=self._store.sheet_for))
         self._renames = self._plan.renaming.sheets
         self._retired: list[str] = []
         self._kept: dict[str, str] = {}  # the workbook's sheet for each of the template's that it has
 
     def plan(self, formulas: Sequence[SheetFormula], separator: str) -> Plan:
-        for name in self._template.sheet_names():
+        for name in self._sheets:
             self._settle(name)
         self._add_sheets()
         for name, sheet in self._kept.items():
@@ -219,7 +220,7 @@ class _Planner:
         self._plan.lines.append(line)
 
     def _add_sheets(self) -> None:
-        names = list(self._template.sheet_names())
+        names = self._sheets
         staying = {name: self._kept.get(name) or self._old_copy(name) for name in names}
         for place, name in enumerate(names):
             if name not in self._kept:

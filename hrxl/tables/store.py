@@ -15,8 +15,9 @@ from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.play_sheets import is_play_sheet
 from hrxl.tables.read import is_named_after, read_bundled, read_table, resembles
 from hrxl.tables.table import Table
+from hrxl.tables.values import read_list
 
-FORMAT_SETTING = "Format version"
+FORMAT_SETTING, LEFT_OUT_SETTING = "Format version", "Left out"
 # A campaign that has lost its Settings must not pass for a plain workbook.
 _TELLTALE_SHEETS = (
     "Presets",
@@ -132,6 +133,15 @@ class TableStore:
         """Whether the workbook is older than format `since`, so that what came with it is the bundled one."""
         return not self.is_campaign or since > (self.stated_format or version.FORMAT_VERSION)
 
+    @cached_property
+    def left_out(self) -> list[str]:
+        """The sheets that the campaign was made without and still lacks, whose bundled tables stand in."""
+        try:
+            row = self.lookup(SETTINGS).get(LEFT_OUT_SETTING) if self.is_campaign else None
+            return [name for name in read_list(row.text("Value") if row else "") if not self.sheet_for(name)]
+        except Refusal:  # it is among the problems
+            return []
+
     def rule_table(self, name: str) -> Table:
         """A bundled table as this workbook has it."""
         if (spec := bundled()[name]).known_by:
@@ -180,7 +190,7 @@ class TableStore:
             return bundled_table(spec)
         sheet = self.sheet_for(spec.name)
         grid = self._settings_grid if spec.name == SETTINGS else self._book.grid(sheet) if sheet else None
-        may_be_absent = spec.name != SETTINGS and self.predates(spec.since)
+        may_be_absent = spec.name != SETTINGS and (self.predates(spec.since) or spec.name in self.left_out)
         if may_be_absent and (grid is None or not resembles(grid, spec)):
             return bundled_table(spec)
         if grid is None:

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from hrxl.campaign import Campaign
+from hrxl.workbook.build import build_campaign
 from hrxl.workbook.read.any_format import read_book
 from tests.libreoffice.office import Workbook, wait_for
 from tests.libreoffice.screen import choose, focus, press, told, write, xdotool
@@ -95,6 +96,7 @@ def test_new_campaign_asks_which_game_and_makes_what_the_command_line_does(offic
         assert saved.problems() == []
         made, by_menu = loaded(new_game("bx")), openpyxl.load_workbook(tmp_path / "new.xlsx")
         assert tabs(by_menu) == tabs(made)
+        assert by_menu.sheetnames == build_campaign(rules="bx", whole=False).sheet_names()
         for name in ("Start", "Play", "Settings", "House rules", "Game rules"):
             assert in_sight(by_menu[name]) == in_sight(made[name])
         assert [row[:9] for row in by_menu["Monsters"].values] == [row[:9] for row in made["Monsters"].values]

@@ -193,7 +193,7 @@ def test_a_column_changes_an_answer(spec, column):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in catalog.settings() if name not in ("Format version", *FOR_HANDOUTS)]
+    "name", [name for name in catalog.settings() if name not in ("Format version", "Left out", *FOR_HANDOUTS)]
 )
 def test_a_setting_changes_an_answer(name):
     values = other_values(catalog.settings()[name], Sheets().row("Settings", name)[1])

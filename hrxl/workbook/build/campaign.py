@@ -12,6 +12,7 @@ from hrxl.formula.calls import respell
 from hrxl.formula.host import Host
 from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.live.game_choice import choose_game
+from hrxl.live.left_out import sheets_to_leave_out
 from hrxl.live.starting_monsters import spare_heading, starting_monsters
 from hrxl.tables import catalog, version
 from hrxl.tables.catalog import TableSpec
@@ -20,7 +21,7 @@ from hrxl.tables.games import bundled_games, game_called, new_seed
 from hrxl.tables.grid import Grid, GridBook
 from hrxl.tables.play_sheets import BLANK_TABLE, FIGHT_FORECAST, PAST_FIGHTS
 from hrxl.tables.rulebook import Rulebook
-from hrxl.tables.store import FORMAT_SETTING
+from hrxl.tables.store import FORMAT_SETTING, LEFT_OUT_SETTING
 from hrxl.workbook.build import style
 from hrxl.workbook.build.battle import add_battle
 from hrxl.workbook.build.battle_map import add_battle_map
@@ -64,6 +65,18 @@ _GUIDE = {
     "Functions": "Every function with a live example, for formulas of your own.",
     BLANK_TABLE: "Copy it to make a table of your own.",
 }
+_PLAY_SHEETS = {
+    "Encounter": add_encounter,
+    PAST_FIGHTS: add_past_fights,
+    FIGHT_FORECAST: add_fight_forecast,
+    "Play": add_play,
+    "Log": add_log,
+    "Castings": add_castings,
+    "Battle": add_battle,
+    "Battle map": add_battle_map,
+    "Compare": add_compare,
+    "Functions": add_functions,
+}
 _EXCEL_365 = 191029  # given an older calculation engine, Excel would recalculate before any add-in runs
 
 
@@ -74,44 +87,40 @@ def build_campaign(
     seed: str | None = None,
     sample: bool = False,
     spelling: Host | None = None,
+    whole: bool = True,
 ) -> Package:
     """A campaign with plain formulas and no stored values. Without a `seed` it gets a random one.
 
-    Every game's campaign has the same cells, but for its Preset. They differ in what is hidden.
+    A `whole` one has every game's sheets, and hides those that it does not use; any other leaves some out.
     With a `spelling`, the cells' calls are written as that host stores them.
     """
     preset = game_called(rules or catalog.DEFAULT_PRESET, bundled_games()).preset
     specs = [spec for spec in catalog.bundled().values() if is_current(spec) and spec.kind != "settings"]
     workbook = _empty_workbook()
     seed = new_seed() if seed is None else seed
-    add_settings(
-        workbook,
-        {"Campaign name": name, "Seed": seed, FORMAT_SETTING: version.FORMAT_VERSION, "Preset": preset},
-    )
     game = Rulebook(GridBook(), {"Preset": preset})
+    left_out = [] if whole else sheets_to_leave_out(game)
+    own = {
+        "Campaign name": name,
+        "Seed": seed,
+        "Preset": preset,
+        LEFT_OUT_SETTING: ", ".join(left_out) or None,
+    }
+    add_settings(workbook, own | {FORMAT_SETTING: version.FORMAT_VERSION})
     entries = {catalog.MONSTERS: starting_monsters(game)} | (sample_rows(game) if sample else {})
     for spec in specs:
-        _add_table(workbook, spec, entries.get(spec.name, ()))
+        if spec.name not in left_out:
+            _add_table(workbook, spec, entries.get(spec.name, ()))
     add_blank_table(workbook)
     add_lists(workbook, RULES, [spec.name for spec in specs if spec.kind == "roll"], DICE)
-    for add in (
-        add_encounter,
-        add_past_fights,
-        add_fight_forecast,
-        add_play,
-        add_log,
-        add_castings,
-        add_battle,
-        add_battle_map,
-        add_compare,
-        add_functions,
-    ):
-        add(workbook)
+    for sheet, add in _PLAY_SHEETS.items():
+        if sheet not in left_out:
+            add(workbook)
     if sample:
         play_sample(workbook, game)
     others = {spec.name: spec.description for spec in specs if spec.name not in _GUIDE}
     add_start(workbook, str(host), _GUIDE | others)
-    _bring_forward(workbook, ["Start", *_GUIDE])
+    _bring_forward(workbook, [name for name in ("Start", *_GUIDE) if name not in left_out])
     if host == Host.LIBREOFFICE:
         _print_headings_once(workbook)
     if spelling:

@@ -11,7 +11,7 @@ from hrxl.workbook.edit.package import Package
 
 
 def carry_out(package: Package, steps: Iterable[Step]) -> dict[str, list[Area]]:
-    """Gives the cells that it typed in, by sheet. What the steps say is left to the caller."""
+    """Gives the cells that it typed in, by sheet. What they say or put back is left to the caller."""
     typed: dict[str, dict[str, Cell]] = defaultdict(dict)
     for step in steps:
         if step.action in ("text", "formula"):  # the only formulas are whole numbers
@@ -20,7 +20,7 @@ def carry_out(package: Package, steps: Iterable[Step]) -> dict[str, list[Area]]:
             )
         elif step.action in ("show", "hide"):
             _set_hidden(package, step, hidden=step.action == "hide")
-        elif step.action != "say":
+        elif step.action not in ("say", "put back"):
             raise ValueError(f"A file has no step called {step.action}")
     for sheet, cells in typed.items():
         package.set_cells(sheet, cells)

@@ -13,6 +13,7 @@ from hrxl.hosts.libreoffice.runtime.live_book import LiveBook
 from hrxl.hosts.libreoffice.runtime.office import Uno, area_of, cell_at, range_at, service
 from hrxl.hosts.libreoffice.runtime.own_commands import new_campaign, save_handout, upgrade
 from hrxl.hosts.libreoffice.runtime.steps import carry_out
+from hrxl.hosts.libreoffice.runtime.template import put_back
 from hrxl.live.context import Context
 from hrxl.live.declare import Command
 from hrxl.live.menu import COMMANDS
@@ -61,7 +62,10 @@ def run(name: str) -> None:
         document = document_of(model)
         with document.working():
             undo_title = command.label if command.edits else None
-            carry_out(model, _steps_of(command, model), undo_title, document.answers.is_rule)
+            steps = _steps_of(command, model)
+            if left_out := [step.sheet for step in steps if step.action == "put back"]:
+                put_back(model, left_out)
+            carry_out(model, steps, undo_title, document.answers.is_rule)
     except Refusal as refusal:
         notices.say(model, str(refusal))
     except Exception as fault:  # LibreOffice would swallow it, and the menu would seem dead

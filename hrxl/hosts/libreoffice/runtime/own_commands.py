@@ -31,12 +31,14 @@ from hrxl.hosts.libreoffice.runtime.template import hidden_template, open_templa
 from hrxl.live.commands.upgrade import UP_TO_DATE, abridged
 from hrxl.live.context import Context, Handout
 from hrxl.live.game_choice import choose_game
+from hrxl.live.left_out import sheets_to_leave_out
 from hrxl.live.steps import Step, say
 from hrxl.live.upgrade_plan import format_of, plan_upgrade
 from hrxl.tables.catalog import SETTINGS
 from hrxl.tables.games import bundled_games, game_called, new_seed
 from hrxl.tables.grid import address
 from hrxl.tables.settings import VALUE
+from hrxl.tables.store import LEFT_OUT_SETTING
 from hrxl.tables.version import FORMAT_VERSION
 
 _LONGEST_REPORT = 1800  # characters, which fill a message box on a laptop's screen
@@ -64,9 +66,16 @@ def new_campaign(_: Context, name: str) -> list[Step]:
     document = document_of(model)
     with document.working():
         settings = Campaign(LiveBook(model)).rulebook[SETTINGS]
-        seed = Step("text", SETTINGS, address(*settings.find("Seed").source(VALUE)), new_seed())
-        edits = [step for step in choose_game(LiveBook(model), game.preset) if step.action != "say"]
-        carry_out(model, [seed, *edits], None, document.answers.is_rule)
+        left_out = sheets_to_leave_out(Campaign(rules=game.preset).rulebook)
+        own = {"Seed": new_seed(), LEFT_OUT_SETTING: ", ".join(left_out)}
+        edits = [
+            Step("text", SETTINGS, address(*settings.find(name).source(VALUE)), own[name]) for name in own
+        ]
+        edits += [step for step in choose_game(LiveBook(model), game.preset) if step.action != "say"]
+        carry_out(model, edits, None, document.answers.is_rule)
+        with unrecorded(model):
+            for sheet in left_out:
+                model.getSheets().removeByName(sheet)
     model.getUndoManager().reset()
     notices.say(model, f"Here is your {game.title} campaign. Save it as Excel (.xlsx), and follow Start.")
     return []

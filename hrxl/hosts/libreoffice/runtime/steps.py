@@ -21,7 +21,7 @@ _CHARACTER_WIDTH = 190  # hundredths of a millimetre, in the default font
 
 def carry_out(model: Uno, steps: Sequence[Step], undo_title: str | None, is_rule: IsRule) -> None:
     """Makes the edits as one step to undo, and then goes to any cell and says any words."""
-    if edits := [step for step in steps if step.action not in ("say", "select")]:
+    if edits := [step for step in steps if step.action not in ("say", "select", "put back")]:
         with undo_step(model, undo_title), unpainted(model):
             _keep(model, [step for step in edits if step.action == "keep"])
             for step in edits:

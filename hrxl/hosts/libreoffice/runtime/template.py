@@ -10,7 +10,18 @@ from hrxl import resources
 from hrxl.hosts.libreoffice.runtime.document import left_alone
 from hrxl.hosts.libreoffice.runtime.formulas import array_around, formula_blocks
 from hrxl.hosts.libreoffice.runtime.identity import CAMPAIGN_TEMPLATE
-from hrxl.hosts.libreoffice.runtime.office import Uno, area_of, dispatch, named, properties, range_at, service
+from hrxl.hosts.libreoffice.runtime.office import (
+    Uno,
+    area_of,
+    dispatch,
+    named,
+    properties,
+    range_at,
+    service,
+    unpainted,
+    unrecorded,
+)
+from hrxl.live.left_out import places_among
 from hrxl.tables.grid import Area
 from hrxl.tables.version import FORMAT_VERSION
 
@@ -68,6 +79,19 @@ def copy_sheets(template: Uno, model: Uno, wanted: Sequence[tuple[str, str | Non
                     copy_dropdown(range_at(source, area), range_at(sheet, area))
         _set_view(model, sheet, looks.get(name, {}))
         sheet.IsVisible = source.IsVisible
+
+
+def put_back(model: Uno, names: Sequence[str]) -> None:
+    """Copies in, hidden, sheets that the campaign was made without. Calc can undo nothing before that."""
+    view = model.getCurrentController()
+    in_view = view.getActiveSheet()
+    with hidden_template() as template, unrecorded(model), unpainted(model):
+        whole, present = (each.getSheets().getElementNames() for each in (template, model))
+        copy_sheets(template, model, places_among(names, whole, present))
+        view.setActiveSheet(in_view)
+        for name in names:
+            model.getSheets().getByName(name).IsVisible = False
+    model.getUndoManager().clear()
 
 
 def _move_before(sheets: Uno, name: str, before: str | None) -> None:
