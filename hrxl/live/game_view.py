@@ -1,6 +1,6 @@
 """What a campaign shows: the sheets, settings, strips and house rules of its own game.
 
-Every campaign holds every game. The rest is only hidden, so that changing the game can lose nothing.
+The rest is only hidden, so that changing the game can lose nothing.
 """
 
 from collections.abc import Collection, Iterator, Mapping

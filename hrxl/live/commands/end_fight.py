@@ -131,7 +131,8 @@ def _as_played(fight: Fight, typed: TypedFight, summary: str) -> Iterator[dict[s
             yield entered | {"Outcome": played.outcome, "Dice": played.dice}
     for place in fight.roster.places:
         if each := place.combatant:
-            state = ", ".join(filter(None, (state_in_words(fight, each).lower(), place.typed.conditions)))
+            states = dict.fromkeys((state_in_words(fight, each).lower(), place.typed.conditions))
+            state = ", ".join(filter(None, states))
             figures = f"initiative {each.initiative}" + ("" if each.ac is None else f", AC {each.ac}")
             yield {
                 "Round": "End",

@@ -31,6 +31,7 @@ def add_bar_chart(
     horizontal: bool = False,
     colours: Sequence[str] = _SERIES_COLOURS,
     skips_hidden_cells: bool = False,
+    axis_end: float | None = None,
 ) -> None:
     """Draws a chart over the cells `over`. All ranges are the page's own, and may be hidden.
 
@@ -38,7 +39,7 @@ def add_bar_chart(
     With a legend, each series starts one cell earlier, at its name.
     """
     chart = _empty_chart(title, number_format)
-    chart.visible_cells_only = skips_hidden_cells
+    chart.visible_cells_only, chart.y_axis.scaling.max = skips_hidden_cells, axis_end
     in_rows = CellRange(labels).size["rows"] == 1
     chart.add_data(_reference(page, values), from_rows=in_rows, titles_from_data=has_legend)
     chart.set_categories(_reference(page, labels))

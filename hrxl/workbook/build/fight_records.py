@@ -63,6 +63,7 @@ def add_fight_forecast(workbook: Workbook) -> None:
         has_legend=True,
         colours=(style.BLUE, "E08A2E", style.RED),
         skips_hidden_cells=True,
+        axis_end=100,
     )
     for row in NOTE_ROWS:
         page.put(address(row, 0), look=style.PLAIN.but(size=9))
