@@ -45,7 +45,7 @@ def every_rule_book():
 
 
 NOT_WORDED = {
-    *("Campaign name", "Seed", "Format version"),
+    *("Campaign name", "Seed", "Format version", "Left out"),
     "House rules from",  # it chooses among the GM's own words
     *("Armor class", "Healing starts"),  # they set up Encounter
     "Two weapons: modifiers",  # the sentence says "your Strength modifier", and names no scale

@@ -46,8 +46,9 @@ def test_end_fight_keeps_the_fight_and_carries_hit_points_and_xp(book, host):
     assert not any(cell for row in book.value("Encounter!A3:L12") for cell in row)
 
 
-def test_a_fight_follows_its_cells_and_the_tables_that_it_reads(book):
-    book.type("Pad!A1", "=FIGHT(Encounter!B3:E10,Encounter!A11:E30,Encounter!F3:L32,3,2)")
+def test_a_fight_follows_its_cells_and_the_tables_that_it_reads(book, host):
+    formula = "=FIGHT(Encounter!B3:E10,Encounter!A11:E30,Encounter!F3:L32,3,2)"
+    book.type("Pad!A1", formula.replace("!", ".") if host == "libreoffice" else formula)  # as Calc is typed
     assert book.value("Pad!H2") == "Hits Mira for 4: 7 hp left"
     book.set("Party!L3", 20)
     assert wait_for(lambda: book.value("Pad!H2") == "Hits Mira for 4: 16 hp left")

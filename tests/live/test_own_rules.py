@@ -129,7 +129,7 @@ def test_cells_follow_all_that_a_rule_reaches(open_sheets, sheet):
     book.type("Pad!H5", '=ROLLTABLE("Night","2 1")')
     book.type("Pad!H6", '=EXPLAIN("Dash",4)')
     book.type("Pad!H7", '=EXPLAIN("Dash")')
-    for cell, value in {"Monsters!I2": 7, f"{sheet}!E2": "Holds", "Party!P2": 2, "Herbs!C2": 9}.items():
+    for cell, value in {"Monsters!I2": 7, f"{sheet}!E2": "Holds", "Party!T2": 2, "Herbs!C2": 9}.items():
         book.set(cell, value)
     for cell, value in {"A13": "Dash", "B13": "pace=1", "E13": "pace*3"}.items():
         book.set(f"{sheet}!{cell}", value)

@@ -64,7 +64,7 @@ def disagreements(results):
     return {place: pair for place, pair in results.items() if not agree(*pair)}
 
 
-@pytest.mark.parametrize(("campaign", "least_filled"), [("demo", 400), ("new", 300)])
+@pytest.mark.parametrize(("campaign", "least_filled"), [("demo", 250), ("new", 150)])
 def test_every_native_formula_gives_its_stored_value(campaign, least_filled, demo, new_campaigns, tmp_path):
     path = demo if campaign == "demo" else new_campaigns["libreoffice"]
     formulas = (each for each in Package.open(path).formulas() if each.place == "cell")

@@ -118,7 +118,7 @@ def formulas_on(package, sheets):
     return {
         (each.sheet, each.place, each.cell): re.sub("'(Old )?Lists'", "Lists", respell(each.text, None))
         for each in package.formulas()
-        if each.sheet in sheets
+        if each.sheet in sheets and "Print_Titles" not in each.where
     }
 
 

@@ -55,7 +55,7 @@ Shown = list[str | int]
     text("initiative_no", "Another number rolls initiative again.", optional=True),
     topic=TOPIC,
     gives="table",
-    example=',{"Rat",12,3},{1,"","Rat",15,2}',
+    example=',{"Rat",12,3},{1,"","Rat","",2}',
 )
 def fight(
     rules: Rulebook,
