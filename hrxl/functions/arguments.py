@@ -93,9 +93,14 @@ def tidy(argument: Argument) -> Cell | Blank | Rows:
     return argument
 
 
+def as_rows(argument: Cell | Rows) -> Rows:
+    """A range's rows, or a single value as a range of one cell."""
+    return argument if isinstance(argument, list) else [[argument]]
+
+
 def filled_rows(argument: Cell | Rows) -> Rows:
     """The rows of a range that are not empty."""
-    rows = argument if isinstance(argument, list) else [[argument]]
+    rows = as_rows(argument)
     for row in rows:
         for cell in row:
             tidy(cell)

@@ -83,7 +83,7 @@ class BoundCall:
                 return self._roll_with(TypedDice([0]), rules, story)
             except Refusal:
                 return self._roll_with(FreshDice(), rules, story)
-        return self._roll_with(dice_for(rules, self._roll, self.function), rules, story)
+        return self._roll_with(_dice_for(rules, self._roll, self.function), rules, story)
 
     def _roll_with(self, dice: Roller, rules: Rulebook, story: list[str] | None) -> Any:
         if story is not None:
@@ -110,7 +110,7 @@ class BoundCall:
         return _odds_in(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
 
 
-def dice_for(rules: Rulebook, roll: Cell | Blank | Rows, function: Function) -> Roller:
+def _dice_for(rules: Rulebook, roll: Cell | Blank | Rows, function: Function) -> Roller:
     """The dice that a roll argument asks for: fresh ones, a label's, or those that were typed."""
     if isinstance(roll, Blank):
         return FreshDice()
@@ -118,8 +118,13 @@ def dice_for(rules: Rulebook, roll: Cell | Blank | Rows, function: Function) -> 
     if not typed:
         return FreshDice()
     if isinstance(roll, str) and not _NUMBERS.fullmatch(keyboard_form(typed)):
-        return LabelledDice(rules.setting("Seed") or "", roll, function.name)
+        return labelled_dice(rules, roll, function.name)
     return TypedDice(real_dice_in(typed), function.typed_totals)
+
+
+def labelled_dice(rules: Rulebook, label: str, function: str) -> Roller:
+    """The dice that a label gives a function, under the campaign's Seed."""
+    return LabelledDice(rules.setting("Seed") or "", label, function)
 
 
 def real_dice_in(typed: str) -> list[int]:

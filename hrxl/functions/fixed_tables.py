@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hrxl.functions.arguments import Rows
+from hrxl.functions.arguments import Rows, as_rows
 from hrxl.tables.cells import Cell
 from hrxl.tables.excel_limits import cut_to, excel_length
 
@@ -12,8 +12,7 @@ _LONGEST_SHOWN = 4_000  # characters; no row is tall enough for more
 
 def lines_of(argument: Cell | Rows, width: int = 1) -> Rows:
     """Gives every row of a range, the empty ones too, with at least `width` cells in each."""
-    rows = argument if isinstance(argument, list) else [[argument]]
-    return [[*row, *[None] * (width - len(row))] for row in rows]
+    return [[*row, *[None] * (width - len(row))] for row in as_rows(argument)]
 
 
 def fixed_table(rows: Sequence[Sequence[Any]], height: int, width: int) -> list[list[Any]]:

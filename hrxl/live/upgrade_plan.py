@@ -220,11 +220,10 @@ class _Planner:
         self._plan.lines.append(line)
 
     def _add_sheets(self) -> None:
-        names = self._sheets
-        staying = {name: self._kept.get(name) or self._old_copy(name) for name in names}
-        for place, name in enumerate(names):
+        staying = {name: self._kept.get(name) or self._old_copy(name) for name in self._sheets}
+        for place, name in enumerate(self._sheets):
             if name not in self._kept:
-                before = next(filter(None, (staying[later] for later in names[place:])), None)
+                before = next(filter(None, (staying[later] for later in self._sheets[place:])), None)
                 self._plan.sheets.append(NewSheet(name, before))
         numbered = self._plan.numbered
         new_names = [numbered.get(name, name) for name, _ in self._plan.sheets]

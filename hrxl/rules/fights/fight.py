@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
-from hrxl.dice.rollers import LabelledDice, Roller, TypedThenRolledDice
+from hrxl.dice.rollers import Roller, TypedThenRolledDice
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
-from hrxl.functions.calls import in_campaign, real_dice_in
+from hrxl.functions.calls import in_campaign, labelled_dice, real_dice_in
 from hrxl.names import key, quoted
 from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.fights.harm import DEATH_SAVES, harm_in
@@ -84,7 +84,7 @@ class Fight:
         ]
 
     def _labelled_dice(self, purpose: str) -> Roller:
-        return LabelledDice(self._rules.setting("Seed") or "", f"{self._number} {purpose}", "FIGHT")
+        return labelled_dice(self._rules, f"{self._number} {purpose}", "FIGHT")
 
     def _dice_of(self, purpose: str) -> DiceSource:
         return in_campaign(self._labelled_dice(purpose), self._rules)

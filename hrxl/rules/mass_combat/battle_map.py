@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
-from hrxl.functions.arguments import Rows, as_given, filled_rows
+from hrxl.functions.arguments import Rows, as_given, as_rows, filled_rows
 from hrxl.functions.declare import cell_function
 from hrxl.names import quoted
 from hrxl.rules.mass_combat import TOPIC
@@ -142,7 +142,7 @@ def battle_map(rules: Rulebook, dice: DiceSource, grid: Cell | Rows, rounds: int
     Each unit engages the nearest enemy in range, then those with none in range close in. Real dice go by
     engagement in reading order, the attacker's first.
     """
-    ground, pieces = read_map(rules, grid if isinstance(grid, list) else [[grid]])
+    ground, pieces = read_map(rules, as_rows(grid))
     refuse_too_much(pieces, rounds)
     for number in range(1, rounds + 1):
         if not is_decided(pieces):

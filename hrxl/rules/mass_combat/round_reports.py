@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from hrxl.dice.rollers import LabelledDice, Roller, TypedDice
+from hrxl.dice.rollers import Roller, TypedDice
 from hrxl.dice.wording import spell
 from hrxl.functions.arguments import filled_cells
-from hrxl.functions.calls import in_campaign, real_dice_in
+from hrxl.functions.calls import in_campaign, labelled_dice, real_dice_in
 from hrxl.rules.mass_combat.battles import SIDES
 from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.rulebook import Rulebook
@@ -16,7 +16,7 @@ _NO_ENGAGEMENT = "No engagement: resting, or out of reach."
 def real_or_labelled_dice(rules: Rulebook, real_dice: Cell, label: str, function: str) -> Roller:
     """Gives the dice typed in a cell, or else those that the label gives that function."""
     faces = real_dice_in(" ".join(map(text_of, filled_cells(real_dice))))
-    dice = TypedDice(faces) if faces else LabelledDice(rules.setting("Seed") or "", label, function)
+    dice = TypedDice(faces) if faces else labelled_dice(rules, label, function)
     in_campaign(dice, rules)
     return dice
 
