@@ -11,6 +11,7 @@ from hrxl.cli.output import progress, say, warn
 if TYPE_CHECKING:
     from hrxl.campaign import Campaign
     from hrxl.cli.open_file import OpenFile
+    from hrxl.handouts.document import Record
 
 
 def _option(flag: str, metavar: str, words: str) -> typer.models.OptionInfo:
@@ -27,11 +28,14 @@ def command(
     ],
     kind: Annotated[
         str | None,
-        _option("--kind", "KIND", "booklet (the default), screen, tracker, cards, tables or workbook."),
+        _option(
+            "--kind", "KIND", "booklet (the default), screen, tracker, cards, tables, workbook or changes."
+        ),
     ] = None,
     gm: Annotated[bool, typer.Option("--gm", help="Keep everything that is hidden from players.")] = False,
     since: Annotated[
-        Path | None, _option("--since", "OLD_BOOK", "Open with what has changed since it.")
+        Path | None,
+        _option("--since", "EARLIER", "Open with what has changed since an earlier handout or workbook."),
     ] = None,
     table: Annotated[
         list[str] | None, _option("--table", "NAME", "Print this table. Repeat for more.")
@@ -61,7 +65,8 @@ def command(
     from hrxl.files.save import create
     from hrxl.handouts.write import refuse_to_destroy, starter_template, write_handout
 
-    refuse_to_destroy(out, book, since, template)
+    record = _record_in(since, book) if since else None
+    refuse_to_destroy(out, book, None if record else since, template)
     if new_template:
         if new_template.resolve() == out.resolve():
             raise typer.BadParameter(
@@ -80,7 +85,7 @@ def command(
             out,
             kind=kind,
             gm=gm,
-            since=_with_fresh_values(OpenFile(since), []) if since else None,
+            since=record or (_with_fresh_values(OpenFile(since), []) if since else None),
             tables=table or (),
             casters=caster or (),
             leave_out=leave_out or (),
@@ -92,6 +97,19 @@ def command(
     say(f"Wrote {out}. It holds the GM's secrets." if gm else f"Wrote {out}.")
     for note in notes:
         (warn if note.startswith("⚠") else say)(note)
+
+
+def _record_in(earlier: Path, book: Path) -> "Record | None":
+    """What an earlier handout printed; None if the file is an earlier copy of the book instead."""
+    from hrxl.handouts.record import no_record, record_in
+    from hrxl.handouts.write import FORMATS, is_handout_workbook
+
+    if record := record_in(earlier):
+        return record
+    suffix = earlier.suffix.lower()
+    if is_handout_workbook(earlier) or suffix in FORMATS.keys() - {".xlsx", book.suffix.lower()}:
+        raise no_record(earlier)
+    return None
 
 
 def _with_fresh_values(opened: "OpenFile", notes: list[str], every_sheet: bool = False) -> "Campaign":

@@ -107,7 +107,7 @@ class BoundCall:
         if not function.rolls:
             return Odds({self.run(rules): 1}, 1)
         self._check_dice(rules)
-        return _odds_in(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
+        return odds_in_campaign(rules, lambda dice: function.rule(rules, dice, *self.values)).map(_settled)
 
 
 def _dice_for(rules: Rulebook, roll: Cell | Blank | Rows, function: Function) -> Roller:
@@ -143,10 +143,10 @@ def in_campaign(dice: DiceSource, rules: Rulebook) -> DiceSource:
 
 def odds_of_dice(rules: Rulebook, dice: Expression) -> Odds[int]:
     """The exact odds of the total of any roll, be it fixed dice or a calculation."""
-    return odds_of(dice) if is_fixed(dice) else _odds_in(rules, lambda source: source.total(dice, ""))
+    return odds_of(dice) if is_fixed(dice) else odds_in_campaign(rules, lambda source: source.total(dice, ""))
 
 
-def _odds_in(rules: Rulebook, rule: Callable[[DiceSource], T]) -> Odds[T]:
+def odds_in_campaign(rules: Rulebook, rule: Callable[[DiceSource], T]) -> Odds[T]:
     """The exact odds of a rule that may name the campaign's tables, rules and functions."""
     try:
         return odds_of_rule(lambda dice: rule(in_campaign(dice, rules)))

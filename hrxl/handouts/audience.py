@@ -1,17 +1,18 @@
 """What a handout's audience may see. All that is printed comes through here, so secrets stop in one place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hrxl.dice.expression import Node
 from hrxl.dice.wording import spell
-from hrxl.errors import Refusal
+from hrxl.errors import Problem, Refusal
 from hrxl.functions import checks
 from hrxl.functions.results.brackets import Meaning, table_of
 from hrxl.rules.bracket_words import bracket_words, with_brackets_worded
 from hrxl.secrecy import BookBrackets, BookSecrets, BracketSecrets, TableSecrets, as_typed
 from hrxl.secrecy.bracket_secrets import has_column
 from hrxl.tables import catalog
+from hrxl.tables.addresses import position
 from hrxl.tables.layout import GM_ONLY, is_as_written, is_notes
 from hrxl.tables.results import Link, bracketed, links_in, may_have_markup, split_result
 from hrxl.tables.roll_table import RollTable
@@ -38,7 +39,7 @@ class Audience:
         self.consulted: dict[Table, TableSecrets] = {}  # the tables that a player's handout has drawn on
         self.brackets = BookBrackets(rulebook)
         self.bracket_secrets = BracketSecrets(self.brackets, self._secrets_of)
-        self._known_sound: set[Table] = set()
+        self._problems: dict[Table, list[Problem]] = {}
 
     def _secrets_of(self, table: Table) -> TableSecrets:
         table = as_typed(table)
@@ -58,13 +59,18 @@ class Audience:
     def sees_cell(self, row: Row, heading: str) -> bool:
         return self.gm or not self._secrets_of(row.table).hides_cell(row, heading)
 
-    def require_sound(self, table: Table) -> None:
-        """Refuses a table that has a problem: it is never printed, nor put into words."""
-        if table not in self._known_sound and not self.rulebook.is_stand_in(table):
-            if problems := checks.problems_of(self.rulebook, table):
-                more = f" (and {len(problems) - 1} more; hrxl check lists them)" if len(problems) > 1 else ""
-                raise Refusal(f"{problems[0]}{more}")
-            self._known_sound.add(table)
+    def require_sound(self, table: Table, rows: Iterable[Row] | None = None) -> None:
+        """Refuses a table that has a problem. Given `rows`, one in any other row does not count."""
+        if table not in self._problems:
+            is_bundled = self.rulebook.is_stand_in(table)
+            self._problems[table] = [] if is_bundled else checks.problems_of(self.rulebook, table)
+        problems = self._problems[table]
+        if problems and rows is not None:
+            unused = {row.number for row in table.rows} - {row.number for row in rows}
+            problems = [each for each in problems if not _is_in_rows(each, table, unused)]
+        if problems:
+            more = f" (and {len(problems) - 1} more; hrxl check lists them)" if len(problems) > 1 else ""
+            raise Refusal(f"{problems[0]}{more}")
 
     def headings(self, table: Table) -> list[str]:
         """The columns to print: those that the audience sees, less notes that are empty."""
@@ -155,27 +161,24 @@ class Audience:
 
     def table(self, name: str) -> Table:
         """A bundled table that a sentence is made from. Raises HiddenFromAudience."""
-        return self._require_open(self.rulebook.table(name))
-
-    def _require_open(self, table: Table) -> Table:
+        table = self.rulebook.table(name)
         if not self.sees(table):
             raise HiddenFromAudience
-        self.require_sound(table)
         return table
 
     def guarded(self, row: Row) -> "GuardedRow":
         """The row, with its secret cells still shut. Raises HiddenFromAudience if all of it is secret."""
-        self._require_open(row.table)
-        if not self.sees_row(row):
+        if not (self.sees(row.table) and self.sees_row(row)):
             raise HiddenFromAudience
+        self.require_sound(row.table, [row])
         return GuardedRow(self, row)
 
     def rows(self, name: str) -> list["GuardedRow"]:
-        return [
-            GuardedRow(self, row)
-            for row in self._require_open(self.rulebook[name]).rows
-            if self.sees_row(row)
-        ]
+        table = self.rulebook[name]
+        if not self.sees(table):
+            raise HiddenFromAudience
+        self.require_sound(table)
+        return [GuardedRow(self, row) for row in table.rows if self.sees_row(row)]
 
     def setting(self, name: str) -> Any:
         """A setting's value in force. Raises HiddenFromAudience."""
@@ -187,6 +190,10 @@ class Audience:
         if house_rule := changing_rule(self.rulebook, catalog.settings()[name]):
             self.guarded(house_rule).require(TO)
         return self.dice(self.rulebook.setting(name))
+
+
+def _is_in_rows(problem: Problem, table: Table, numbers: set[int]) -> bool:
+    return bool(table.spec) and problem.sheet == table.name and position(problem.cell)[0] in numbers
 
 
 class GuardedRow:

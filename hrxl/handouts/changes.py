@@ -6,14 +6,14 @@ so old text is quoted only if it shares no word with what is now secret alone.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience
-from hrxl.handouts.contents import filled_tables
 from hrxl.handouts.document import Block, Chart, Rule, Section
-from hrxl.handouts.left_out import cells_outside, unread_sheets
+from hrxl.handouts.left_out import cells_outside, filled_tables, unread_sheets
+from hrxl.handouts.rule_changes import Quotable, rule_changes
 from hrxl.names import match_key
 from hrxl.wording import printable, sentences, series
 
@@ -21,15 +21,13 @@ _MOST_LISTED = 60  # changed cells of one table
 _SHORTEST_SECRET = 3  # characters; anything shorter turns up in public text by chance
 _UNQUOTED = "(something else)"
 
-Quotable = Callable[[str], bool]
-
 
 def changes(old: Sequence[Section], new: Sequence[Section], audience: Audience) -> Section:
     """The section that tells what has changed between two versions' sections."""
     quotable = _quotable(audience)
-    blocks: list[Block] = [*_rule_changes(old, new, quotable)]
+    blocks: list[Block] = [*rule_changes(old, new, quotable)]
     lists = []
-    old_charts, new_charts = _charts(old), _charts(new)
+    old_charts, new_charts = charts_in(old), charts_in(new)
     for name, chart in new_charts.items():
         if name not in old_charts:
             blocks.append(Rule(chart.title, "This table is new."))
@@ -87,38 +85,13 @@ def _outside_tables(audience: Audience) -> Iterator[str]:
         yield from (cell for row in rulebook.book.grid(name).rows for cell in row if isinstance(cell, str))
 
 
-def _rules(sections: Iterable[Section]) -> list[tuple[str, Rule]]:
-    return [(each.title, block) for each in sections for block in each.blocks if isinstance(block, Rule)]
-
-
-def _charts(sections: Iterable[Section]) -> dict[str, Chart]:
+def charts_in(sections: Iterable[Section]) -> dict[str, Chart]:
     return {
         match_key(block.title): block
         for each in sections
         for block in each.blocks
         if isinstance(block, Chart)
     }
-
-
-def _rule_changes(old: Sequence[Section], new: Sequence[Section], quotable: Quotable) -> Iterator[Rule]:
-    """Lists the rules that are new, changed or gone.
-
-    A computed rule's old wording is never quoted: the variant behind it may be secret now.
-    """
-    before, now = _rules(old), _rules(new)
-    old_texts, new_texts = ({rule.text for _, rule in rules} for rules in (before, now))
-    old_names, new_names = ({rule.name for _, rule in rules if rule.computed} for rules in (before, now))
-    for topic, rule in now:
-        if rule.text not in old_texts:
-            lead = "Now" if rule.computed and rule.name in old_names else "New"
-            yield Rule(rule.name or topic, f"{lead}: {rule.text}")
-    for topic, rule in before:
-        if rule.computed and rule.name not in new_names:
-            yield Rule(rule.name, "This rule is no longer in these pages.")
-        elif (
-            not rule.computed and rule.text not in new_texts and quotable(f"{rule.name} {topic} {rule.text}")
-        ):
-            yield Rule(rule.name or topic, f"Dropped: {rule.text}")
 
 
 def _rows_by_name(chart: Chart) -> dict[tuple[str, int], dict[str, str]]:

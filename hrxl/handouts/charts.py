@@ -4,12 +4,13 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from hrxl.functions.results.table_rolls import Roll
 from hrxl.handouts.audience import Audience
-from hrxl.handouts.document import Chart
+from hrxl.handouts.document import PART_OF_A_TABLE, Block, Chart, Section
 from hrxl.tables.layout import GM_ONLY, is_as_written, without_as_written
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.results import Again, table_rolls_in
@@ -18,8 +19,6 @@ from hrxl.tables.spans import Span
 from hrxl.tables.steps_table import StepsTable
 from hrxl.tables.table import Row, Table
 from hrxl.wording import percent, printable, sentences, span
-
-_BONUSES = ("Modifier", "To hit", "Damage")
 
 
 class TableExcerpt(NamedTuple):
@@ -36,7 +35,7 @@ def chart_of(excerpt: TableExcerpt, audience: Audience, typeset: bool = True) ->
     To `typeset` is to tidy a bundled table for print: real dashes, signed bonuses, no empty columns.
     """
     table, title = excerpt.table, printable(excerpt.table.name)
-    audience.require_sound(table)
+    audience.require_sound(table, excerpt.rows)
     if isinstance(table, RollTable):
         return _roll_chart(table, audience)
     assert isinstance(table, LookupTable)
@@ -66,7 +65,9 @@ def _typeset(table: Table, heading: str, cells: list[str]) -> list[str]:
         return [re.sub(r"^(\d+)(?: to |-)(\d+)$", r"\1–\2", cell) for cell in cells]
     if kind == "dice":
         return [cell.replace("x", "×") if "max" not in cell else cell for cell in cells]
-    if kind == "integer" and (heading in _BONUSES or any(cell.startswith("-") for cell in cells)):
+    if kind == "integer" and (
+        table.columns[heading].is_signed or any(cell.startswith("-") for cell in cells)
+    ):
         return [re.sub(r"^(?=[1-9])", "+", cell).replace("-", "−") for cell in cells]
     return cells
 
@@ -154,3 +155,20 @@ def with_nested(tables: Iterable[Table], audience: Audience) -> list[Table]:
         for text in _rolling_cells(table, audience):
             found += [inner for inner in dict.fromkeys(audience.tables_in(text, table)) if inner not in found]
     return found
+
+
+def with_twins_merged(section: Section) -> Section:
+    """The section with one chart for each set that differ only in title: Spell slots (Bard, Cleric)."""
+    blocks: list[Block] = []
+    places: dict[object, int] = {}
+    for block in section.blocks:
+        title = PART_OF_A_TABLE.fullmatch(block.title) if isinstance(block, Chart) else None
+        if title and isinstance(block, Chart) and not block.rolled:
+            content = title["table"], tuple(block.headings), tuple(map(tuple, block.rows)), block.caption
+            if (at := places.setdefault(content, len(blocks))) < len(blocks):
+                first = blocks[at]
+                assert isinstance(first, Chart)
+                blocks[at] = replace(first, title=f"{first.title[:-1]}, {title['part']})")
+                continue
+        blocks.append(block)
+    return replace(section, blocks=blocks)

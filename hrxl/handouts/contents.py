@@ -1,23 +1,17 @@
 """Collecting what a handout prints: rules under their topics, and the tables that go with them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from hrxl.errors import Refusal
-from hrxl.functions.my_rules.finding import game_rules_in_force
-from hrxl.handouts.audience import Audience, HiddenFromAudience
+from hrxl.handouts.audience import Audience
 from hrxl.handouts.charts import TableExcerpt, chart_of, with_nested
-from hrxl.handouts.document import Block, Rule, Section
-from hrxl.handouts.passages import PassageDraft
-from hrxl.names import match_key
-from hrxl.rules.house_rules import in_force
-from hrxl.rules.passages import Passage
-from hrxl.secrecy import as_typed
-from hrxl.tables.catalog import GAME_RULES, HOUSE_RULES
+from hrxl.handouts.document import UNTITLED, Block, Rule, Section
+from hrxl.handouts.entry import Button, Entry, Remarks
+from hrxl.handouts.selection import Priority, Selection
+from hrxl.names import listing, match_key
 from hrxl.tables.layout import SHOWN
-from hrxl.tables.play_sheets import BLANK_TABLE
-from hrxl.tables.rulebook import Rulebook
-from hrxl.tables.table import Row, Table
+from hrxl.tables.table import Table
 from hrxl.wording import capital
 
 OWN_TABLES = "Campaign tables"
@@ -32,121 +26,87 @@ _CHAPTERS = (  # in the booklet's order; any other topic follows them
     "Mass combat",
     "Cards",
 )
+_LAST = "Credits"
+_NOT_AT_THE_TABLE = ("Spells per day", "Spell slots", "Bonus spells")  # a screen has no room for them
 
 
 class HandoutContents:
-    """The rules and tables that a handout has so far, but for the topics, rules and tables in `left_out`."""
+    """The rules and tables that a handout has so far."""
 
-    def __init__(self, audience: Audience, left_out: Iterable[str] = ()) -> None:
+    def __init__(self, audience: Audience, selection: Selection) -> None:
         self.audience = audience
-        self.withheld: list[str] = []  # names of rules and tables that the audience may not see
-        self._left_out = set(map(match_key, left_out))
+        self.selection = selection
+        self.remarks = Remarks()
+        self.buttons: list[Button] = []
         self._titles = {match_key(topic): topic for topic in _CHAPTERS}
-        self._rules: list[tuple[str, Rule]] = []
-        self._excerpts: dict[TableExcerpt, str] = {}
+        self._rules: list[Entry] = []
+        self._excerpts: dict[TableExcerpt, tuple[str, Priority]] = {}
         self._has_own_topic = False
 
     def _section_title(self, title: str) -> str:
         """A topic as it was first spelled. A new one gets a section after the others."""
         return self._titles.setdefault(match_key(title), title)
 
-    def _wants(self, *names: str) -> bool:
-        return self._left_out.isdisjoint(map(match_key, names))
-
-    def add_passages(self, passages: Iterable[Passage], with_tables: bool = True) -> None:
-        for passage in passages:
-            if not self._wants(passage.topic, passage.name):
-                continue
-            draft = PassageDraft(self.audience)
-            try:
-                text = passage.describe(draft)
-            except HiddenFromAudience:
-                self.withheld.append(passage.name)
-                continue
-            self.withheld += draft.withheld
-            if text:
-                self._rules.append(
-                    (self._section_title(passage.topic), Rule(passage.name, text, computed=True))
-                )
-            if with_tables:
-                for excerpt in draft.cited:
-                    self._add_excerpt(excerpt, passage.topic)
-
-    def add_game_rules(self) -> None:
-        """Adds the words for players of each rule on Game rules that the campaign has."""
-        rulebook = self.audience.rulebook
-        if rows := [rule.rows[0] for rule in game_rules_in_force(rulebook)]:
-            self._add_worded_rules(GAME_RULES, lambda: rows, title="Rule", words="For players")
-
-    def add_house_rules(self) -> None:
-        rulebook = self.audience.rulebook
-        self._add_worded_rules(HOUSE_RULES, lambda: in_force(rulebook), title="Title", words="Rule")
-
-    def _add_worded_rules(self, name: str, rows: Callable[[], list[Row]], title: str, words: str) -> None:
-        """Adds a rule for each row of a table, and the tables that its words send the reader to."""
-        audience, needed = self.audience, ("Topic", words)
-        try:
-            table = audience.table(name)
-            if not all(audience.sees_column(table, heading) for heading in needed):
-                raise HiddenFromAudience
-        except HiddenFromAudience:
-            self.withheld.append(name)
-            return
-        for row in rows():
-            if not all(audience.sees_cell(row, heading) for heading in needed):
-                continue
-            visible = audience.guarded(row)
-            topic = visible["Topic"] or "Other rules"
-            heading = (visible[title] or "") if audience.sees_cell(row, title) else ""
-            if visible[words] and self._wants(topic, heading):
-                if name == HOUSE_RULES and row["Ruleset"] is None:
-                    self._keep_sheets_order(topic)
-                self._add_worded_rule(self._section_title(topic), Rule(heading, visible[words]))
-                linked = audience.tables_in(row.text(words), table)
-                self.add_tables((each for each in linked if each.spec or self._wants(OWN_TABLES)), topic)
+    def add_rules(self, entries: Iterable[Entry], with_tables: bool = True) -> None:
+        for entry in entries:
+            if entry.is_the_gms:
+                self._keep_sheets_order(entry.topic)
+            places = range(len(self.buttons), len(self.buttons) + len(entry.buttons))
+            self.buttons += entry.buttons
+            rule = replace(entry.rule, buttons=places, is_spare=entry.priority is Priority.IF_ROOM)
+            topic = self._add_rule(replace(entry, topic=self._section_title(entry.topic), rule=rule))
+            for excerpt in entry.tables if with_tables else ():
+                table = excerpt.table
+                if table.spec or entry.rule.computed or not self.selection.leaves_out(OWN_TABLES):
+                    usual = Priority.OUT if table.name in _NOT_AT_THE_TABLE else entry.priority
+                    self._add_excerpt(excerpt, topic, self.selection.of_table(table, usual))
 
     def _keep_sheets_order(self, topic: str) -> None:
         """Lets a chapter that has only the GM's rules follow their own topics, as it does on the sheet."""
         title = self._section_title(topic)
-        self._has_own_topic = self._has_own_topic or title not in _CHAPTERS
-        if self._has_own_topic and title not in {*dict(self._rules), *self._excerpts.values()}:
+        self._has_own_topic = self._has_own_topic or title not in (*_CHAPTERS, _LAST)
+        if self._has_own_topic and all(each.topic != title for each in self._rules):
             del self._titles[match_key(topic)]
 
-    def _add_worded_rule(self, topic: str, rule: Rule) -> None:
-        """Adds a rule. Rows of one title that follow each other are one long rule."""
-        if match_key(rule.name) == match_key(topic):
-            rule = replace(rule, name="")
-        last_topic, last = self._rules[-1] if self._rules else ("", rule)
-        if rule.name and (last_topic, last.name, last.computed) == (topic, rule.name, False):
-            self._rules[-1] = topic, replace(last, text=f"{last.text}\n\n{rule.text}")
-        else:
-            self._rules.append((topic, rule))
+    def _add_rule(self, entry: Entry) -> str:
+        """Adds a rule, or joins it to the one that it is part of. Gives the topic that it is then under."""
+        at = self._place_of_first_part(entry)
+        if at is None:
+            self._rules.append(entry)
+            return entry.topic
+        first, rule = self._rules[at].rule, entry.rule
+        text = "\n\n".join(filter(None, [first.text, rule.text]))
+        joined = replace(first, text=text, odds=rule.odds, buttons=[*first.buttons, *rule.buttons])
+        self._rules[at] = replace(self._rules[at], rule=joined)
+        return self._rules[at].topic
 
-    def add_own_tables(self) -> None:
-        rulebook = self.audience.rulebook
-        tables = filled_tables(rulebook)
-        self.add_tables(
-            table for table in tables if not table.spec and (table.name != BLANK_TABLE or table.shared)
-        )
-        # That players are not shown the monsters is no news to a GM.
-        expected = {table.name for table in rulebook.tables() if table.spec and table.spec.starts_hidden}
-        self.withheld = [name for name in self.withheld if name not in expected]
+    def _place_of_first_part(self, entry: Entry) -> int | None:
+        """Rows of one title that follow each other are one rule. So are a house rule and one that runs it."""
+        for at in reversed(range(0 if entry.spelled_out else len(self._rules) - 1, len(self._rules))):
+            other = self._rules[at] if self._rules else None
+            if other is None or other.rule.computed or other.spelled_out or not other.rule.name:
+                continue
+            is_near = bool(entry.spelled_out) or other.topic == entry.topic
+            if is_near and match_key(other.rule.name) == match_key(entry.rule.name):
+                return at
+        return None
 
-    def add_tables(self, tables: Iterable[Table], topic: str | None = None) -> None:
+    def add_tables(self, tables: Iterable[Table], usual: Priority) -> None:
+        """Adds tables that no rule calls for, each under its own topic."""
         for table in tables:
-            if self.audience.sees(table):
-                self._add_excerpt(TableExcerpt(table), _topic_of(table) if topic is None else topic)
-            else:
-                self.withheld.append(table.name)
+            self._add_excerpt(TableExcerpt(table), _topic_of(table), self.selection.of_table(table, usual))
 
-    def add_chosen_tables(self, names: Iterable[str], topic: str | None = None) -> None:
-        for name in names:
-            table = as_typed(self.audience.rulebook.table(name))
+    def add_chosen_tables(self, tables: Iterable[Table], topic: str | None = None) -> None:
+        """Adds tables that were asked for by name, whatever their cells say."""
+        for table in tables:
             if not self.audience.sees(table):
                 raise Refusal(
                     f"{table.name} is hidden from players; {self._how_to_share(table)}, or add --gm"
                 )
-            self.add_tables([table], topic)
+            if not self.selection.leaves_out(table.name):
+                self._add_excerpt(
+                    TableExcerpt(table), _topic_of(table) if topic is None else topic, Priority.IN
+                )
 
     def _how_to_share(self, table: Table) -> str:
         if table.hidden:
@@ -155,34 +115,78 @@ class HandoutContents:
             return "run hrxl check to see why"
         return f'set it to "{SHOWN}"'
 
-    def _add_excerpt(self, excerpt: TableExcerpt, topic: str) -> None:
-        if self._wants(topic, excerpt.table.name):
-            self._excerpts.setdefault(excerpt, self._section_title(topic))
+    def _add_excerpt(self, excerpt: TableExcerpt, topic: str, priority: Priority) -> None:
+        table = excerpt.table
+        if not priority or self.selection.leaves_out(topic):
+            return
+        if not self.audience.sees(table):
+            if not (table.spec and table.spec.starts_hidden):  # that players lack the monsters is no news
+                self.remarks.withheld.append(table.name)
+        elif priority is Priority.IN or self._is_sound(table):
+            topic, before = self._excerpts.get(excerpt) or (self._section_title(topic), priority)
+            self._excerpts[excerpt] = topic, max(priority, before)
+
+    def _is_sound(self, table: Table) -> bool:
+        try:
+            self.audience.require_sound(table)
+        except Refusal as refusal:
+            self.remarks.others.append(f"{refusal}. Until then, {table.name} is left off the screen.")
+            return False
+        return True
 
     def add_nested_tables(self) -> None:
         """Adds the tables that the gathered ones send the audience to, each beside the one that does."""
-        for excerpt, topic in list(self._excerpts.items()):
+        for excerpt, (topic, priority) in list(self._excerpts.items()):
             for table in with_nested([excerpt.table], self.audience)[1:]:
-                self._excerpts.setdefault(TableExcerpt(table), topic)
+                self._add_excerpt(TableExcerpt(table), topic, self.selection.of_table(table, priority))
+
+    def has_any_of(self, table: Table) -> bool:
+        return any(excerpt.table is table for excerpt in self._excerpts)
 
     def whole_tables(self) -> list[Table]:
         return [excerpt.table for excerpt in self._excerpts if excerpt.rows is None]
 
+    def notes(self) -> list[str]:
+        """What the GM could mend to make the handout better."""
+        wordless = [entry.rule.name for entry in self._rules if not entry.rule.text]
+        untitled = [
+            topic
+            for topic, rules in self._rules_by_topic().items()
+            for each in rules
+            if each.name == UNTITLED
+        ]
+        lists = [
+            ('Printed row by row, for want of words under "For players": {}.', wordless),
+            (f'Printed as "{UNTITLED}", for want of a Title on House rules: a rule under {{}}.', untitled),
+        ]
+        advice = [words.format(listing(dict.fromkeys(names))) for words, names in lists if names]
+        return list(dict.fromkeys([*self.remarks.others, *advice]))
+
+    def _rules_by_topic(self) -> dict[str, list[Rule]]:
+        rules: dict[str, list[Rule]] = {title: [] for title in self._titles.values()}
+        for entry in self._rules:
+            rules[entry.topic].append(replace(entry.rule, text=entry.rule.text or entry.spelled_out))
+        return {topic: _titled(topic, each) for topic, each in rules.items()}
+
     def sections(self, typeset: bool = True) -> list[Section]:
-        blocks: dict[str, list[Block]] = {title: [] for title in self._titles.values()}
-        for topic, rule in self._rules:
-            blocks[topic].append(rule)
-        for excerpt, topic in self._excerpts.items():
+        blocks = {topic: list[Block](rules) for topic, rules in self._rules_by_topic().items()}
+        for excerpt, (topic, priority) in self._excerpts.items():
             chart = chart_of(excerpt, self.audience, typeset)
             if chart.rows or excerpt.rows is None:
-                blocks[topic].append(chart)
-        return [Section(title, each) for title, each in blocks.items() if each]
+                blocks[topic].append(replace(chart, is_spare=priority is Priority.IF_ROOM))
+        sections = [Section(title, each) for title, each in blocks.items() if each]
+        return sorted(sections, key=lambda section: section.title == _LAST)
 
 
-def filled_tables(rulebook: Rulebook) -> list[Table]:
-    """Every table as it would be printed, but for a sheet of rules or monsters that is still empty."""
-    tables = rulebook.tables()
-    return [as_typed(table) for table in tables if table.rows or not (table.spec and table.spec.known_by)]
+def _titled(topic: str, rules: list[Rule]) -> list[Rule]:
+    """A topic's rules, named so that none reads as a part of the one before."""
+    if rules and match_key(rules[0].name) == match_key(topic) and not (rules[0].computed or rules[0].buttons):
+        first, rest = [replace(rules[0], name="")], rules[1:]  # the section's title says it
+    else:
+        first, rest = [], rules
+    if not any(rule.name for rule in rules):
+        return rules
+    return [*first, *(replace(rule, name=rule.name or UNTITLED) for rule in rest)]
 
 
 def _topic_of(table: Table) -> str:

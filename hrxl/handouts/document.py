@@ -1,11 +1,18 @@
 """A handout before it has a format. Everything in it is plain text that its audience may see."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hrxl.tables.grid import Grid
 
 TICK_BOX = "□"
+UNTITLED = "House rule"  # the name of a rule that has none, among rules that do
+PART_OF_A_TABLE = re.compile(r"(?P<table>.+) \((?P<part>[^()]+)\)")  # a title such as Races (5e)
+
+_LETTERS_A_LINE, _LINES_A_PAGE = 90, 50  # roughly, in the booklet
+_LINES_OF_A_TITLE, _LINES_OF_A_NARROW_ROW = 3, 0.4  # narrow tables stand side by side
+_MOST_PAGES_WITH_NO_COVER = 4
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,9 @@ class Rule:
     name: str
     text: str
     computed: bool = False  # worded by hrxl, from the tables
+    odds: str = ""  # a line of them
+    buttons: Sequence[int] = field(default=(), compare=False)  # their places among the document's `rolls`
+    is_spare: bool = field(default=False, compare=False)  # a screen that is short of room does without it
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class Chart:
     rolled: bool = False  # the first column is the roll and the last its chance
     form: bool = False  # ruled lines to write on
     tally: Tally | None = None  # the last column is tick boxes
+    is_spare: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -60,17 +71,29 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Record:
+    """What a handout printed. It travels in the file, so that a later handout can tell what has changed."""
+
+    kind: str
+    gm: bool
+    sections: Sequence[Section]
+
+
+@dataclass(frozen=True)
 class Document:
     kind: str
     title: str
     subtitle: str
     sections: Sequence[Section]
-    rolls: Mapping[str, object] = field(default_factory=dict)  # what a page needs to roll its tables
+    rolls: Mapping[str, object] = field(default_factory=dict)  # what a web page's script needs
     sheets: Sequence[Grid] = ()  # in the GM's copy of the workbook, the sheets that are not tables
+    record: Record | None = None
 
     @property
     def has_contents(self) -> bool:
-        return self.kind in ("booklet", "workbook")
+        """Whether it is long enough for a cover, with a list of contents."""
+        lines = sum(map(lines_of, self.blocks())) + _LINES_OF_A_TITLE * len(self.sections)
+        return self.kind in ("booklet", "workbook") and lines > _MOST_PAGES_WITH_NO_COVER * _LINES_A_PAGE
 
     def blocks(self) -> Iterator[Block]:
         for section in self.sections:
@@ -83,9 +106,19 @@ class Document:
             yield section.title, section.title
             for block in section.blocks:
                 if isinstance(block, Rule):
-                    yield section.title, f"{block.name} {block.text}"
+                    yield section.title, f"{block.name} {block.text} {block.odds}".rstrip()
                 elif isinstance(block, Cards):
                     yield from ((block.title, text) for _, text in block.uses)
                 else:
                     for line in ([block.title, block.caption], block.headings, *block.rows):
                         yield block.title, " ".join(line)
+
+
+def lines_of(block: Block) -> float:
+    """About how many lines of a booklet's page it takes."""
+    if isinstance(block, Rule):
+        return 1 + len(block.text + block.odds) / _LETTERS_A_LINE
+    if isinstance(block, Cards):
+        return _LINES_A_PAGE
+    rows = (_LINES_OF_A_NARROW_ROW + sum(map(len, row)) / _LETTERS_A_LINE for row in block.rows)
+    return _LINES_OF_A_TITLE + sum(rows)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from hrxl.handouts.audience import Audience
-from hrxl.secrecy import notes_on
+from hrxl.secrecy import as_typed, notes_on
 from hrxl.secrecy.marks import overruled_by
 from hrxl.tables.cells import is_blank, text_of, truth_of
 from hrxl.tables.grid import Position
@@ -28,6 +28,12 @@ def left_out_notes(
     ]
     notes = [words.format(", ".join(dict.fromkeys(names))) for words, names in lists if names]
     return notes + notes_on(audience.consulted.values())
+
+
+def filled_tables(rulebook: Rulebook) -> list[Table]:
+    """Every table as it would be printed, but for a sheet of rules or monsters that is still empty."""
+    tables = rulebook.tables()
+    return [as_typed(table) for table in tables if table.rows or not (table.spec and table.spec.known_by)]
 
 
 def unread_sheets(rulebook: Rulebook) -> list[str]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hrxl.campaign import Campaign
+    from hrxl.handouts.document import Record
 
-KINDS = ("booklet", "screen", "tracker", "cards", "tables", "workbook")
+KINDS = ("booklet", "screen", "tracker", "cards", "tables", "workbook", "changes")
 PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}  # millimetres
 
 #: In an .xlsx handout's properties. Only a workbook that bears it is ever written over.
@@ -24,6 +25,6 @@ class HandoutOptions:
     tables: Sequence[str] = ()
     casters: Sequence[str] = ()
     leave_out: Sequence[str] = ()
-    since: "Campaign | None" = None
+    since: "Campaign | Record | None" = None  # an earlier workbook, or what an earlier handout printed
     template: Path | None = None
     fonts: Sequence[Path] = ()

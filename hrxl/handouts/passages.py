@@ -1,13 +1,16 @@
 """The rules in words: which passages there are, and writing one for an audience."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import hrxl.registry  # noqa: F401  # it imports the rules, which declare their passages
 from hrxl.handouts.audience import Audience, GuardedRow, HiddenFromAudience
 from hrxl.handouts.charts import TableExcerpt
+from hrxl.handouts.document import Rule
+from hrxl.handouts.entry import Entry, Remarks
+from hrxl.handouts.selection import Priority, Selection
 from hrxl.names import key
-from hrxl.rules.passages import DECLARED_PASSAGES, Passage
+from hrxl.rules.passages import DECLARED_PASSAGES, Passage, TableButton
 from hrxl.tables import catalog
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
@@ -31,13 +34,34 @@ def passages_in_force(rules: Rulebook) -> list[Passage]:
     return [passage for passage in all_passages() if rules.includes(passage.module)]
 
 
-class PassageDraft:
+def passage_entries(
+    passages: Iterable[Passage], audience: Audience, selection: Selection, remarks: Remarks
+) -> Iterator[Entry]:
+    """Writes each passage that the handout is to have, and that has something to say."""
+    for passage in passages:
+        priority = selection.of_module(passage.module, Priority.IN if passage.on_screen else Priority.OUT)
+        if not priority or selection.leaves_out(passage.topic, passage.name):
+            continue
+        draft = _PassageDraft(audience)
+        try:
+            text = passage.describe(draft)
+        except HiddenFromAudience:
+            remarks.withheld.append(passage.name)
+            continue
+        remarks.withheld += draft.withheld
+        if text:
+            rule = Rule(passage.name, text, computed=True)
+            yield Entry(passage.topic, rule, priority, draft.cited, draft.buttons)
+
+
+class _PassageDraft:
     """The `Handout` that one passage is written from. Reading a secret raises HiddenFromAudience."""
 
     def __init__(self, audience: Audience) -> None:
         self._audience = audience
         self.rules = audience.rulebook
         self.cited: list[TableExcerpt] = []
+        self.buttons: list[TableButton] = []
         self.withheld: list[str] = []  # cited tables that the audience may not see
 
     def setting(self, name: str) -> Any:
@@ -79,6 +103,17 @@ class PassageDraft:
 
     def has_cited_column(self, heading: str) -> bool:
         return any(heading in self._audience.headings(excerpt.table) for excerpt in self.cited)
+
+    def offer(self, button: TableButton) -> None:
+        audience = self._audience
+        seen = [
+            roll
+            for roll in button.rolls
+            if audience.sees(roll.table)
+            and any(audience.sees_column(roll.table, each) for each in roll.columns)
+        ]
+        if seen:
+            self.buttons.append(button._replace(rolls=seen))
 
     def _add_table(self, name: str, only: str | None) -> str:
         """Adds a table, or its rows of one name, to those cited. Gives its title."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hrxl.errors import Refusal
 from hrxl.handouts.options import KINDS, PAPERS, WORKBOOK_MARK, HandoutOptions
+from hrxl.handouts.record import with_record
 from hrxl.names import choose, listing
 from hrxl.resources import TEMPLATES
 
@@ -55,7 +56,8 @@ def render_handout(campaign: "Campaign", suffix: str, **options: Any) -> tuple[b
     settled = _checked_options(HandoutOptions(**options), suffix)
     document, notes = compose(campaign, settled, rolls=suffix == ".html")
     renderer = importlib.import_module(f"hrxl.handouts.formats.{FORMATS[suffix].module}")
-    return renderer.render(document, settled, notes), notes
+    data = renderer.render(document, settled, notes)
+    return with_record(data, suffix, document.record) if document.record else data, notes
 
 
 def write_handout(campaign: "Campaign", out_path: str | Path, **options: Any) -> list[str]:
@@ -77,11 +79,11 @@ def refuse_to_destroy(out: Path, *inputs: Path | None) -> None:
         return
     if any(path and path.exists() and path.samefile(out) for path in inputs):
         raise Refusal(f"The handout is made from {out.name} and would destroy it; choose another name")
-    if suffix == ".xlsx" and not _is_handout_workbook(out):
+    if suffix == ".xlsx" and not is_handout_workbook(out):
         raise Refusal(f"{out.name} is a workbook that hrxl did not make as a handout; choose another name")
 
 
-def _is_handout_workbook(path: Path) -> bool:
+def is_handout_workbook(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as package, package.open("docProps/core.xml") as properties:
             return f">{WORKBOOK_MARK}<".encode() in properties.read(_MOST_PROPERTY_BYTES)
@@ -131,7 +133,9 @@ def _checked_options(options: HandoutOptions, suffix: str) -> HandoutOptions:
         raise Refusal(f"The {kind} handout prints no chosen tables; leave out --table")
     if options.casters and kind != "tracker":
         raise Refusal("Only the tracker is made for a caster; leave out --caster")
-    if options.since and kind not in ("booklet", "workbook", "tables"):
+    if kind == "changes" and not options.since:
+        raise Refusal("A page of changes needs the earlier handout; name it with --since")
+    if options.since and kind not in ("booklet", "workbook", "tables", "changes"):
         raise Refusal(f"The {kind} handout has no place for what has changed; leave out --since")
     if options.pages not in (1, 2):
         raise Refusal("A screen has one page or two; give --pages 1 or 2")

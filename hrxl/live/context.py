@@ -33,8 +33,9 @@ class Handout(NamedTuple):
     """A handout that the GM has asked for."""
 
     name: str  # for its file, without a suffix
-    options: Mapping[str, object]  # the fields of hrxl.handouts.options.Options
+    options: Mapping[str, object]  # the fields of hrxl.handouts.options.HandoutOptions
     opens: bool  # whether to show it afterwards, in a host that can
+    earlier: str = ""  # the file of a handout to tell the changes since
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Question:
     choices: Sequence[str] = ()
     #: Likely answers, each with a line about it. Unlike with `choices`, the GM may type another.
     suggestions: Mapping[str, str] = field(default_factory=dict)
+    is_file: bool = False  # an earlier handout, which the GM picks in the host's own way
     is_detail: bool = False  # asked only by a host that can put all its questions in one form
 
     @property

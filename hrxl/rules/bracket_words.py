@@ -8,8 +8,9 @@ from collections.abc import Callable
 from hrxl.dice.expression import Bracketed, Chain, Constant, Expression, Name, replace_leaves
 from hrxl.functions.results.brackets import Calculation, Choice, Grammar, Meaning, Rolled, Setting
 from hrxl.functions.results.references import RuleCall, TableReference, named_in
+from hrxl.functions.results.table_rolls import Roll
 from hrxl.rules.dice_words import dice_words, is_dice_alone
-from hrxl.rules.passages import Handout, VisibleRow
+from hrxl.rules.passages import Handout, TableButton, VisibleRow
 from hrxl.tables.layout import without_as_written
 from hrxl.tables.results import bracketed
 from hrxl.wording import series
@@ -101,3 +102,10 @@ def describe_named(handout: Handout, variant: VisibleRow, heading: str) -> str:
         said += f" ({handout.words(without_as_written(column))})"
     modifier = modifier_words(named.modifier, handout.words)
     return f"{said}, {modifier}" if modifier else said
+
+
+def offer_named(handout: Handout, variant: VisibleRow, heading: str, label: str, after: str = "") -> None:
+    """Gives the rule a button that rolls on the table which a cell names, with its column and modifier."""
+    named = named_in(handout.rules, variant.require(heading), heading)
+    if isinstance(named, TableReference):
+        handout.offer(TableButton(label, [Roll.on(named.table, named.column, named.modifier)], after=after))

@@ -1,4 +1,6 @@
-"""Which house rules are in force, and what they and the preset make of each setting."""
+"""Which house rules are in force, what they are called, and what they make of each setting."""
+
+import re
 
 from hrxl.dice.expression import Node
 from hrxl.dice.wording import spell
@@ -10,6 +12,20 @@ from hrxl.tables.catalog import HOUSE_RULES, settings
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.settings import IN_FORCE
 from hrxl.tables.table import Row
+
+_BEFORE_A_COLON = re.compile(r"([^:.!?,;()\[\]\"]{2,40}?)(?::| [-–—]) +(?=\S)")
+_NOT_A_TITLE = re.compile(
+    r"(?:for )?example|(?:please )?note|contents|.*\b(?:is|are|you|we|i)\b.*", re.IGNORECASE
+)
+_MOST_WORDS_BEFORE_A_COLON = 5
+
+
+def leading_title(words: str) -> tuple[str, str]:
+    """The title that a rule's words start with, as in "Flanking: …", and the rest. It may have none."""
+    found = _BEFORE_A_COLON.match(words)
+    if found and len(found[1].split()) <= _MOST_WORDS_BEFORE_A_COLON and not _NOT_A_TITLE.fullmatch(found[1]):
+        return found[1], words[found.end() :]
+    return "", words
 
 
 def in_force(rules: Rulebook) -> list[Row]:

@@ -7,6 +7,7 @@ tells a player a secret.
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from hrxl.functions.results.table_rolls import Roll
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
 
@@ -22,6 +23,15 @@ class VisibleRow(Protocol):
 
     def require(self, *headings: str) -> Row:
         """Gives the plain row, for code that will read these cells of it."""
+
+
+class TableButton(NamedTuple):
+    """What a rule's button on the web page rolls. Each of `rolls` has dice of its own."""
+
+    label: str
+    rolls: Sequence[Roll]
+    before: str = ""  # words to show with the results
+    after: str = ""
 
 
 class Handout(Protocol):
@@ -63,6 +73,9 @@ class Handout(Protocol):
 
     def has_cited_column(self, heading: str) -> bool:
         """Says whether a table cited so far shows the reader a column of that heading."""
+
+    def offer(self, button: TableButton) -> None:
+        """Gives the rule a button, if the reader may see what it rolls on."""
 
 
 Describe = Callable[[Handout], str]

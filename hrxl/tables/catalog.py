@@ -85,6 +85,11 @@ class Column:
         return bool(self.schema.get("x-as-typed"))
 
     @property
+    def is_signed(self) -> bool:
+        """Whether its numbers are bonuses, and so are printed as +2."""
+        return bool(self.schema.get("x-signed"))
+
+    @property
     def presets_may_set(self) -> bool:
         return not self.schema.get("x-never-from-preset")
 

@@ -15,6 +15,7 @@ from hrxl.tables.catalog import Column, TableSpec
 from hrxl.tables.cells import Cell, fault_of, is_blank, text_of
 from hrxl.tables.grid import Grid, Position
 from hrxl.tables.headings import headings_in
+from hrxl.tables.placement import placement_in
 from hrxl.tables.spans import read_span
 
 SHOWN = "Shown to players"
@@ -260,8 +261,8 @@ def _says_shown(rows: Sequence[Sequence[Cell]]) -> bool | None:
 
 
 def _is_heading(cell: Cell) -> bool:
-    """Whether a cell can head a column. The check cell and the sharing cell, which one may touch, cannot."""
-    if is_blank(cell) or fault_of(cell):
+    """Whether a cell can head a column. The cells beside the headings, which one may touch, cannot."""
+    if is_blank(cell) or fault_of(cell) or placement_in(cell):
         return False
     text = text_of(cell)
     return not text.startswith("OK:") and key(text) not in (key(SHOWN), key(HIDDEN))

@@ -9,11 +9,11 @@
 #let face = ("Libertinus Serif", "New Computer Modern", "DejaVu Sans Mono")
 
 #let screen = doc.kind == "screen"
-#let booklet = doc.kind in ("booklet", "workbook")
+#let booklet = doc.kind in ("booklet", "workbook", "changes")
 #let small = doc.size * 1pt
 
 #set document(title: doc.title + ": " + doc.subtitle)
-#set text(font: face, size: if screen { small } else { 10.5pt }, fill: ink, ligatures: false)
+#set text(font: face, size: if screen { small } else { small + 1pt }, fill: ink, ligatures: false)
 #set par(leading: if screen { 0.45em } else { 0.58em })
 
 // ---- Ornaments
@@ -58,18 +58,43 @@
 
 // ---- Blocks
 
+#let anchor(id) = label("part-" + str(id))
+
+// A link says where its table is, if that is on another page.
+#let span(it) = {
+  let words = it.text.split("\n\n").join(parbreak())
+  if it.link == none { return words }
+  link(anchor(it.link), {
+    text(fill: accent, words)
+    context {
+      let there = locate(anchor(it.link)).page()
+      if booklet and there != here().page() { text(fill: quiet)[ (p.~#there)] }
+    }
+  })
+}
+
 #let rule(it) = {
   let name = text(fill: accent, weight: "semibold", it.name)
-  let words = it.text.split("\n\n").join(parbreak())
+  let odds = if it.odds != "" { linebreak() + text(size: 0.9em, fill: quiet, style: "italic", it.odds) }
+  let words = it.spans.map(span).join() + odds
   set par(spacing: 0.85em)
   let bullet = align(right, move(dy: 2pt, rotate(45deg, square(size: 3.2pt, fill: gold))))
-  if screen {
+  let paragraph = if screen {
     block(spacing: 0.65em, breakable: it.text.len() > 600, if it.name == "" { words } else [#name. #words])
   } else if not booklet {
     block(spacing: 9pt, if it.name == "" { words } else [#name. #words])
   } else {
     block(spacing: 10pt, breakable: it.text.len() > 900,
       grid(columns: (33mm, 1fr), column-gutter: 4mm, if it.name == "" { bullet } else { name }, words))
+  }
+  [#paragraph#anchor(it.id)]
+}
+
+// On the screen, a table that runs on into another column is named above it.
+#let continued(chart) = context {
+  let (start, now) = (locate(anchor(chart.id)).position(), here().position())
+  if now.page != start.page or now.x - start.x > 80mm {
+    place(top + left, dy: -1.3em, box(width: 80mm, align(left, text(fill: quiet, style: "italic", chart.title + ", continued"))))
   }
 }
 
@@ -87,7 +112,10 @@
     inset: (x, y) => (x: 0.45em, y: if chart.form and y > 0 { 0.8em } else if screen { 0.28em } else { 0.42em }),
     stroke: (x, y) => if chart.form { 0.4pt + gold } else if y == 0 { (bottom: 0.7pt + accent) },
     fill: (x, y) => if not chart.form and calc.odd(y) { stripe },
-    table.header(..it.headings.map(words => table.cell(breakable: false, text(weight: "bold", words)))),
+    table.header(..it.headings.enumerate().map(((x, words)) => table.cell(breakable: false, {
+      if x == 0 and screen { continued(chart) }
+      text(weight: "bold", words)
+    }))),
     ..it.rows.enumerate().map(((y, row)) => row.enumerate().map(((x, words)) => {
       cell(y, x, if words == "" { hide("0") } else { words })
     })).flatten(),
@@ -98,7 +126,7 @@
 #let aside(words, ..spacing) = block(..spacing, text(size: small * 0.95, fill: quiet, style: "italic", words))
 
 #let chart(it) = {
-  heading(level: 2, it.title)
+  [#heading(level: 2, it.title)#anchor(it.id)]
   if it.caption != "" { aside(it.caption, above: 0pt, below: 0.55em, sticky: true) }
   let panels = it.panels.map(each => panel(each, it))
   let keep = block.with(breakable: not it.whole, above: 0pt, below: if screen { 0.8em } else { 14pt })
@@ -172,8 +200,8 @@
 
 #let masthead = align(center, {
   set par(leading: 0.35em)
-  die(if booklet { 20mm } else { 11mm })
-  block(above: 12pt, text(size: if booklet { 32pt } else { 22pt }, fill: accent, smallcaps(doc.title)))
+  die(if doc.has_cover { 20mm } else { 11mm })
+  block(above: 12pt, text(size: if doc.has_cover { 32pt } else { 22pt }, fill: accent, smallcaps(doc.title)))
   block(above: 12pt, flourish(45%))
   block(above: 10pt, below: 20pt, text(size: 13pt, fill: quiet, style: "italic", doc.subtitle))
 })
@@ -203,9 +231,9 @@
   body()
 } else {
   set page(paper: doc.paper, margin: (x: 20mm, top: 20mm, bottom: 22mm), header: header, footer: footer)
-  if booklet {
+  if doc.has_cover {
     page(footer: none, header: none, { v(14mm); masthead; v(8mm); contents })
-  } else if doc.kind == "tables" {
+  } else if doc.kind != "tracker" {
     masthead
   }
   body()

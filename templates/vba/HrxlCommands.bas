@@ -2,6 +2,9 @@ Attribute VB_Name = "HrxlCommands"
 ' The House Rules tab's commands; Alt+F8 lists them too. "hrxl attach" replaces this module.
 Option Explicit
 
+' In place of a question's default, it asks for an earlier handout.
+Private Const A_FILE As String = "*"
+
 ' Asks what a command needs to know, and has Python run it. Each question is a prompt and then its default.
 Private Sub Perform(ByVal commandName As String, ByVal heading As String, ByVal savesAs As String, ByVal questions As Variant)
     Const FIRST_ANSWER As Long = 4
@@ -9,7 +12,12 @@ Private Sub Perform(ByVal commandName As String, ByVal heading As String, ByVal 
     On Error GoTo failed
     ReDim details(0 To FIRST_ANSWER + (UBound(questions) + 1) \ 2 - 1)
     For number = 0 To UBound(details) - FIRST_ANSWER
-        chosen = InputBox(questions(2 * number), heading, questions(2 * number + 1))
+        If questions(2 * number + 1) = A_FILE Then
+            chosen = Application.GetOpenFilename("Handouts,*.pdf;*.html;*.docx;*.md;*.xlsx", 1, questions(2 * number))
+            If VarType(chosen) <> vbString Then Exit Sub
+        Else
+            chosen = InputBox(questions(2 * number), heading, questions(2 * number + 1))
+        End If
         If Trim$(chosen) = "" Then Exit Sub
         details(FIRST_ANSWER + number) = chosen
     Next number

@@ -235,6 +235,7 @@ class Excel:
         add(_model.Application, "Caller", lambda _: self.callers[-1] if self.callers else VBAErrorValue(2023))
         add(_model.Application, "MacroOptions", describe, *help_parts)
         add(_model.Application, "GetSaveAsFilename", lambda *_: self._chosen_path(), *"abcd")
+        add(_model.Application, "GetOpenFilename", lambda *_: self._chosen_path(), *"abc")
         add(_model.Workbook, "SaveCopyAs", lambda _, path: self._save_copy(here(path)), "Filename")
         add(_model.Workbooks, "Open", lambda _, path: self.opened.append(path), "Filename")
         _model.Range.vba_get = guarded_get

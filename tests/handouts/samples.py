@@ -48,6 +48,11 @@ class Book(Sheets):
     def share(self, name, headings, *rows):
         return self.add_sheet(name, [*headings, None, SHOWN], *rows)
 
+    def beside(self, name, cell):
+        """Types a cell to the right of a table's headings."""
+        self.rows[name][0] += [None, cell]
+        return self
+
     def hide(self, name):
         self.hidden.add(name)
         return self

@@ -5,11 +5,8 @@ import re
 from hrxl.exchange.documents.pieces import Paragraph
 from hrxl.exchange.guess.cells import LONGEST_TITLE
 from hrxl.exchange.sentences import is_a_title_with_a_die, reads_as_a_title
+from hrxl.rules.house_rules import leading_title
 
-_BEFORE_A_COLON = re.compile(r"([^:.!?,;()\[\]\"]{2,40}?)(?::| [-–—]) +(?=\S)")
-_NOT_A_TITLE = re.compile(
-    r"(?:for )?example|(?:please )?note|contents|.*\b(?:is|are|you|we|i)\b.*", re.IGNORECASE
-)
 _SUBJECT = re.compile(
     r"(?!(?:if|when|while|there|it|this|these|you|we|i|as|to|for|in|at|on|after|before|wh\w+|how)\b)"
     r"(?:(?:the|an?) )?"
@@ -27,7 +24,6 @@ _SMALL_WORDS_AT_THE_END = re.compile(
     r"|is|are|be|that|their|his|her|your|all|may|can|will))+$",
     re.IGNORECASE,
 )
-_MOST_WORDS_BEFORE_A_COLON = 5
 _SHORTEST_OPENING, _LONGEST_OPENING = 12, 40
 
 
@@ -40,10 +36,7 @@ def run_in_title(line: Paragraph, has_a_body: bool) -> tuple[str, str]:
     is_set_off = line.bold.endswith((":", ".", "!", "?")) or re.match(r"\s*[:.]|\s+[-–—]\s|\s+[A-Z]", rest)
     if rest != words and is_set_off and len(line.bold) <= LONGEST_TITLE and (rest := rest.lstrip(":. ")):
         return line.bold.rstrip(":. "), re.sub(r"^[-–—] ", "", rest)
-    found = _BEFORE_A_COLON.match(words)
-    if found and len(found[1].split()) <= _MOST_WORDS_BEFORE_A_COLON and not _NOT_A_TITLE.fullmatch(found[1]):
-        return found[1], words[found.end() :]
-    return "", words
+    return leading_title(words)
 
 
 def subject_of(text: str) -> str:

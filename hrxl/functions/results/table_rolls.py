@@ -85,11 +85,11 @@ class Roll:
     def chances(self) -> dict[Row, Fraction]:
         """The chance of each row that it can land on, from the lowest."""
         table, chances = self.table, defaultdict[Row, Fraction](Fraction)
-        if self.modifier == 0:
+        if self.modifier == 0 and self.dice is None:
             for entry in table.entries:
                 chances[entry.row] += table.chance(entry)
         else:
-            odds = odds_of(plus(table.usable_dice(), self.modifier))
+            odds = odds_of(plus(table.usable_dice() if self.dice is None else self.dice, self.modifier))
             for total in sorted(odds.weights):
                 chances[table.row_for(total)] += odds.chance(total)
         return dict(chances)

@@ -3,6 +3,7 @@
 import datetime
 import io
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -21,6 +22,7 @@ from hrxl.handouts.formats.docx_styles import (
     open_template,
     shrink_for_screen,
 )
+from hrxl.handouts.formats.links import Links, Span
 from hrxl.handouts.options import PAPERS, HandoutOptions
 from hrxl.tables.excel_limits import LONGEST_TITLE, cut_to
 
@@ -44,27 +46,37 @@ _AFTER_COLUMNS = (
 
 def render(document: Document, options: HandoutOptions, notes: list[str]) -> bytes:
     writer = _Writer(document, options)
-    if document.kind in ("booklet", "workbook", "tables"):
+    if document.kind in ("booklet", "workbook", "tables", "changes"):
         writer.word.add_paragraph(document.title, "Title")
         writer.word.add_paragraph(document.subtitle, "Subtitle")
     if document.has_contents:
         writer.contents()
+    places, links = count(), Links(document)
     for number, section in enumerate(document.sections):
         if section.title:
-            heading = writer.heading(section.title, 1)
+            heading = writer.heading(section.title, 1, f"topic{number}")
             heading.paragraph_format.page_break_before = section.new_page or (
                 document.has_contents and number == 0
             )
         for block in section.blocks:
+            bookmark = _bookmark_of(next(places))
             if isinstance(block, Rule):
-                writer.rule(block)
+                writer.rule(block, links.spans(block.text, section), bookmark)
             elif isinstance(block, Cards):
                 writer.cards(block)
             else:
-                writer.chart(block)
+                writer.chart(block, bookmark)
     saved = io.BytesIO()
     writer.word.save(saved)
     return saved.getvalue()
+
+
+def _bookmark_of(place: int) -> str:
+    return f"part{place}"
+
+
+def _link(text: str, bookmark: str, style: str = "") -> Any:
+    return parse_xml(f'<w:hyperlink {_W} w:anchor="{bookmark}">{_run(text, style)}</w:hyperlink>')
 
 
 def _run(text: str, style: str = "") -> str:
@@ -134,38 +146,46 @@ class _Writer:
 
     def contents(self) -> None:
         """Adds links to the sections, without page numbers, which only a word processor could work out."""
-        number = 0
-        for section in self.document.sections:
+        places = count()
+        for number, section in enumerate(self.document.sections):
             paragraph = self.word.add_paragraph(style="Handout Contents")
-            titles = [section.title, *(block.title for block in section.blocks if isinstance(block, Chart))]
-            for at, title in enumerate(titles):
-                number += 1
-                paragraph.add_run({0: "", 1: "\t"}.get(at, " · "))
-                run = _run(title, "" if at else self._id("Handout Name"))
-                paragraph._p.append(
-                    parse_xml(f'<w:hyperlink {_W} w:anchor="part{number}">{run}</w:hyperlink>')
-                )
+            paragraph._p.append(_link(section.title, f"topic{number}", self._id("Handout Name")))
+            blocks = [(block, next(places)) for block in section.blocks]
+            for at, (chart, place) in enumerate(each for each in blocks if isinstance(each[0], Chart)):
+                assert isinstance(chart, Chart)
+                paragraph.add_run(" · " if at else "\t")
+                paragraph._p.append(_link(chart.title, _bookmark_of(place)))
 
-    def heading(self, title: str, level: int) -> Any:
-        self.bookmarks += 1
+    def heading(self, title: str, level: int, bookmark: str) -> Any:
         paragraph = self.word.add_paragraph(title, f"Heading {level}")
         paragraph.paragraph_format.keep_with_next = True
-        mark = f'{_W} w:id="{self.bookmarks}"'
-        paragraph._p.append(parse_xml(f'<w:bookmarkStart {mark} w:name="part{self.bookmarks}"/>'))
-        paragraph._p.append(parse_xml(f"<w:bookmarkEnd {mark}/>"))
+        self._mark(paragraph, bookmark)
         return paragraph
 
-    def rule(self, rule: Rule) -> None:
+    def _mark(self, paragraph: Any, bookmark: str) -> None:
+        self.bookmarks += 1
+        mark = f'{_W} w:id="{self.bookmarks}"'
+        paragraph._p.append(parse_xml(f'<w:bookmarkStart {mark} w:name="{bookmark}"/>'))
+        paragraph._p.append(parse_xml(f"<w:bookmarkEnd {mark}/>"))
+
+    def rule(self, rule: Rule, spans: Sequence[Span], bookmark: str) -> None:
         paragraph = self.word.add_paragraph(style="Handout Rule")
+        self._mark(paragraph, bookmark)
         if rule.name:
             paragraph.add_run(f"{rule.name}. ", "Handout Name")
-        paragraph.add_run(rule.text)
+        for text, target in spans:
+            if target is None:
+                paragraph.add_run(text)
+            else:
+                paragraph._p.append(_link(text, _bookmark_of(target), self._id("Handout Link")))
+        if rule.odds:
+            paragraph.add_run(f"\n{rule.odds}", "Handout Odds")
 
     def _aside(self, text: str, keep: bool) -> None:
         self.word.add_paragraph(text, "Handout Aside").paragraph_format.keep_with_next = keep
 
-    def chart(self, chart: Chart) -> None:
-        self.heading(chart.title, 2)
+    def chart(self, chart: Chart, bookmark: str) -> None:
+        self.heading(chart.title, 2, bookmark)
         if chart.caption:
             self._aside(chart.caption, keep=True)
         ems = self.room * layout.POINTS_A_MM / self.size
@@ -176,16 +196,20 @@ class _Writer:
         for number, panel in enumerate(panels):
             if number:
                 self._aside(f"{chart.title}, further columns", keep=True)
-            self._panel(panel, room, chart.form)
+            self._panel(panel, room, chart)
         if chart.footnote:
             self._aside(chart.footnote, keep=False)
 
-    def _panel(self, panel: layout.Panel, room: float, form: bool) -> None:
+    def _panel(self, panel: layout.Panel, room: float, chart: Chart) -> None:
+        form = chart.form
         heading_style, cell_style = self._id("Handout Column"), self._id("Handout Cell")
         lines = [panel.lines(row) for row in panel.rows]
         # The heading row stays with the first rows, and a short table stays in one piece.
         kept = len(lines) if sum(lines) <= _MOST_LINES_UNBROKEN else min(2, len(lines))
         rows = []
+        if kept < len(lines) and not form:  # Word repeats only a table's first rows on the next page
+            title = _paragraph(_run(chart.title), self._id("Handout Aside"), keep=True)
+            rows.append(("<w:cantSplit/><w:tblHeader/>", [("", title)]))
         for at, row in enumerate([panel.headings, *panel.rows]):
             shade = _STRIPED if at % 2 == 1 and not form else ""
             cells = [
@@ -229,7 +253,9 @@ class _Writer:
         ]
         for row_properties, cells in rows:
             xml.append(f"<w:tr><w:trPr>{row_properties}</w:trPr>")
-            for width, (properties, text) in zip(twips, cells, strict=True):
+            if len(cells) < len(twips):  # a title, across them all
+                cells = [(f'<w:gridSpan w:val="{len(twips)}"/>', cells[0][1])]
+            for width, (properties, text) in zip(twips if cells[1:] else [sum(twips)], cells, strict=True):
                 xml.append(
                     f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{properties}</w:tcPr>{text}</w:tc>'
                 )

@@ -59,7 +59,8 @@ def starter_document() -> bytes:
     for style in word.styles:
         if style.name.startswith("Handout") and style.type == WD_STYLE_TYPE.PARAGRAPH:
             word.add_paragraph(style.name, style)
-    word.add_paragraph().add_run("Handout Name", "Handout Name")
+    for name in ("Handout Name", "Handout Link", "Handout Odds"):
+        word.add_paragraph().add_run(name, name)
     word.add_paragraph("Change these styles, the margins, the header or the footer. This text is not used.")
     saved = io.BytesIO()
     word.save(saved)

@@ -3,24 +3,32 @@
 from itertools import count
 from typing import Any
 
-from hrxl.handouts.document import TICK_BOX, Block, Cards, Document, Rule
+from hrxl.handouts.document import TICK_BOX, Block, Cards, Chart, Document, Rule, Section
 from hrxl.handouts.formats import jinja, layout
+from hrxl.handouts.formats.links import Links, Span
 from hrxl.handouts.options import HandoutOptions
 
 _PAGE, _SCREEN_COLUMN = 50, 33  # ems, on paper
 
 
 def render(document: Document, options: HandoutOptions, notes: list[str]) -> bytes:
-    ids = (f"part-{number}" for number in count(1))
+    places, links = count(), Links(document)
     room = _SCREEN_COLUMN if document.kind == "screen" else _PAGE
+
+    def block_data(block: Block, section: Section) -> dict[str, Any]:
+        data = (
+            _rule(block, links.spans(block.text, section)) if isinstance(block, Rule) else _block(block, room)
+        )
+        return data | {"id": _id_of(next(places))}
+
     sections = [
         {
-            "id": next(ids),
+            "id": f"topic-{number}",
             "title": section.title,
             "new_page": section.new_page,
-            "blocks": [_block(block, room) | {"id": next(ids)} for block in section.blocks],
+            "blocks": [block_data(block, section) for block in section.blocks],
         }
-        for section in document.sections
+        for number, section in enumerate(document.sections)
     ]
     doc = {"kind": document.kind, "title": document.title, "subtitle": document.subtitle}
     values = {
@@ -31,9 +39,16 @@ def render(document: Document, options: HandoutOptions, notes: list[str]) -> byt
     return jinja.fill(options.template or jinja.FOLDER / "handout.html", values).encode()
 
 
-def _block(block: Block, room: float) -> dict[str, Any]:
-    if isinstance(block, Rule):
-        return {"type": "rule", **vars(block)}
+def _id_of(place: int) -> str:
+    return f"part-{place}"
+
+
+def _rule(rule: Rule, spans: list[Span]) -> dict[str, Any]:
+    words = [{"text": text, "link": None if target is None else _id_of(target)} for text, target in spans]
+    return {"type": "rule", **vars(rule), "spans": words}
+
+
+def _block(block: Chart | Cards, room: float) -> dict[str, Any]:
     if isinstance(block, Cards):
         return {"type": "cards", **vars(block)}
     panels = layout.panels(block, room)

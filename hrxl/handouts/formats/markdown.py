@@ -6,9 +6,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hrxl.handouts.document import Cards, Chart, Document, Rule
+from hrxl.handouts.document import Cards, Chart, Document, Rule, Section
 from hrxl.handouts.formats import jinja, layout
 from hrxl.handouts.formats.brew_pages import Pages, Piece
+from hrxl.handouts.formats.links import Links
 from hrxl.handouts.options import PAPERS, HandoutOptions
 
 # The 5ePHB theme's measures, in CSS pixels.
@@ -25,7 +26,8 @@ _LETTERS_AN_EM = 1.5  # at the least
 
 # Entities survive every pass that Homebrewery makes: variables, blocks, icons, tables and links.
 _MARKUP = re.compile(
-    r"[\\`*_\[\]<>&|~^${}#\x22]|:(?=\S)|(?<=:):|(?<=www)\.|@|(?<=-)-|(?<=\.)\.|^[-+=:]|^(\d+)([.)])(?= |$)"
+    r"[\\`*_\[\]<>&|~^${}#\x22]|:(?=\S)|(?<=:):|(?<=www)\.|@|(?<=-)-|(?<=\.)\."
+    r"|[!:]$|^[-+=:(]|^(\d+)([.)])(?= |$)"
 )
 
 
@@ -36,19 +38,21 @@ class RawMarkdown(str):
 def escape(text: object) -> str:
     if isinstance(text, RawMarkdown):
         return text
+    return _escape_keeping_spaces("\n".join(line.strip() for line in str(text).split("\n")))
 
+
+def _escape_keeping_spaces(text: str) -> str:
     def entity(found: re.Match[str]) -> str:
         return f"{found[1] or ''}&#{ord(found[2] or found[0])};"
 
-    lines = str(text).split("\n")
-    return "<br>".join(_MARKUP.sub(entity, line.strip()) for line in lines).replace("\u200b", "<wbr>")
+    return "<br>".join(_MARKUP.sub(entity, line) for line in text.split("\n")).replace("\u200b", "<wbr>")
 
 
 def render(document: Document, options: HandoutOptions, notes: list[str]) -> bytes:
     width, height = PAPERS[options.paper]
     values = {
         "doc": document,
-        "pages": [RawMarkdown(page) for page in _Paginator(options.paper).pages(document)],
+        "pages": [RawMarkdown(page) for page in _Paginator(document, options.paper).pages()],
         "metadata_title": RawMarkdown(_yaml_text(f"{document.title}: {document.subtitle}")),
         "page_width": width,
         "page_height": round(height - 0.2, 1),  # at full height, printing adds a blank page after each
@@ -62,40 +66,54 @@ def _yaml_text(text: str) -> str:
 
 
 class _Paginator:
-    def __init__(self, paper: str) -> None:
+    def __init__(self, document: Document, paper: str) -> None:
+        self._document, self._links = document, Links(document)
+        self._pages_of_blocks: list[int] = []  # for links, once they are known
         width, height = (side * _PIXELS_A_MM for side in PAPERS[paper])
         self.wide = width - _SIDE_MARGINS
         self.narrow = (self.wide - _COLUMN_GAP) / 2
         self.height = (height - _END_MARGINS) * _SAFE_SHARE
 
-    def pages(self, document: Document) -> list[str]:
-        body = Pages(self.height)
-        if document.kind in ("screen", "tables"):
+    def pages(self) -> list[str]:
+        """Lays the text out twice, since a link needs its target's page. That changes no height."""
+        document = self._document
+        _, starts = self._body()
+        skip = len(self._front(starts, 0)) if document.has_contents else 0
+        self._pages_of_blocks = [page + skip for page in starts]
+        return (self._front(starts, skip) if skip else []) + self._body()[0]
+
+    def _body(self) -> tuple[list[str], list[int]]:
+        """The pages after any cover, and the one on which each block starts."""
+        document, body, starts = self._document, Pages(self.height), []
+        if not document.has_contents and document.kind not in ("tracker", "cards"):
             body.add(self._title(document))
-        contents: list[tuple[bool, str, int]] = []
         for section in document.sections:
             if section.new_page:
                 body.turn()
             if section.title:
                 body.hold(self._heading(2, section.title))
-            for number, block in enumerate(section.blocks):
+            for block in section.blocks:
                 if isinstance(block, Chart):
-                    page = self._add_chart(body, block)
+                    starts.append(self._add_chart(body, block))
                 else:
-                    pieces = self._rule(block) if isinstance(block, Rule) else self._cards(block)
-                    page = min(body.add(piece) for piece in pieces)
-                if number == 0:
-                    contents.append((True, section.title, page))
-                if isinstance(block, Chart):
-                    contents.append((False, block.title, page))
-        if not document.has_contents:
-            return body.finish()
-        return self._front(document, contents, len(self._front(document, contents, 0))) + body.finish()
+                    pieces = self._rule(block, section) if isinstance(block, Rule) else self._cards(block)
+                    starts.append(min(body.add(piece) for piece in pieces))
+        return body.finish(), starts
 
-    def _front(self, document: Document, contents: Sequence[tuple[bool, str, int]], skip: int) -> list[str]:
+    def _contents(self, starts: Sequence[int]) -> Iterator[tuple[bool, str, int]]:
+        """Whether each entry is a topic, then its title and its page."""
+        pages = iter(starts)
+        for section in self._document.sections:
+            for number, (block, page) in enumerate(zip(section.blocks, pages, strict=False)):
+                if number == 0:
+                    yield True, section.title, page
+                if isinstance(block, Chart):
+                    yield False, block.title, page
+
+    def _front(self, starts: Sequence[int], skip: int) -> list[str]:
         front = Pages(self.height)
-        front.add(self._title(document))
-        for is_topic, title, page in contents:
+        front.add(self._title(self._document))
+        for is_topic, title, page in self._contents(starts):
             link = f"[{escape(title)}](#p{page + skip}) · {page + skip}"
             height = self._height(
                 f"{title} · 000", self.narrow, _HEADING_SIZES[4] if is_topic else _TEXT_SIZE
@@ -120,12 +138,23 @@ class _Paginator:
     def _aside(self, text: str) -> Piece:
         return Piece(f"*{escape(text)}*", self._height(text, self.narrow, _TEXT_SIZE) + _GAP)
 
-    def _rule(self, rule: Rule) -> Iterator[Piece]:
+    def _rule(self, rule: Rule, section: Section) -> Iterator[Piece]:
         name = rule.name
         for part in _cut(rule.text, _LONGEST_PARAGRAPH, _TALLEST_ROW // 2):
-            text = (f"***{escape(name)}.*** " if name else "") + escape(part)
+            text = (f"***{escape(name)}.*** " if name else "") + self._linked(part, section)
             yield Piece(text, self._height(f"{name}. {part}", self.narrow, _TEXT_SIZE) + _GAP / 2)
             name = ""
+        if rule.odds:
+            yield self._aside(rule.odds)
+
+    def _linked(self, text: str, section: Section) -> str:
+        pieces = []
+        for words, target in self._links.spans(text, section):
+            if target is not None and self._pages_of_blocks:
+                pieces.append(f"[{escape(words)}](#p{self._pages_of_blocks[target]})")
+            else:
+                pieces.append(_escape_keeping_spaces(words))
+        return "".join(pieces).strip()
 
     def _cards(self, cards: Cards) -> Iterator[Piece]:
         uses = "\n\n".join(f"**{escape(cost)}** {escape(use)}" for cost, use in cards.uses)

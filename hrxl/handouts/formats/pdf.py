@@ -13,14 +13,11 @@ import typst
 from hrxl.errors import Refusal
 from hrxl.handouts.document import Document
 from hrxl.handouts.formats import layout
-from hrxl.handouts.formats.pdf_data import page_data
+from hrxl.handouts.formats.pdf_fitting import fitted
 from hrxl.handouts.options import HandoutOptions
 from hrxl.names import listing
 from hrxl.resources import TEMPLATES
 
-_TABLE_SIZE = 9.5
-_SCREEN_SIZES = (11, 10, 9, 8.5, 8, 7.5, 7, 6.5, 6)
-_EASY_SCREEN_SIZE = 8  # a second page beats smaller print than this
 _NARROWEST_PROSE = 36  # ems
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 _NO_GLYPH = re.compile(r'the text `(".*?")` could not be displayed')
@@ -31,8 +28,7 @@ def render(document: Document, options: HandoutOptions, notes: list[str]) -> byt
     typesetter = _Typesetter(options)
     if not options.fonts:  # the bundled fonts keep unrelated shapes at the private codes of icon fonts
         typesetter.lacking |= {found for _, text in document.texts() for found in _PRIVATE_USE.findall(text)}
-    pdf = _fit_screen(document, options, typesetter) if document.kind == "screen" else None
-    pdf = pdf or typesetter.print(page_data(document, options.paper, _TABLE_SIZE))
+    pdf = fitted(document, options, typesetter.print, notes)
     if typesetter.lacking:
         notes.append(_lacking_note(document, typesetter.lacking))
     return pdf
@@ -116,25 +112,3 @@ def _each_text(data: Any, change: Callable[[str], str]) -> Any:
     if isinstance(data, dict):
         return {name: _each_text(value, change) for name, value in data.items()}
     return [_each_text(value, change) for value in data] if isinstance(data, list | tuple) else data
-
-
-def _fit_screen(document: Document, options: HandoutOptions, typesetter: _Typesetter) -> bytes:
-    """The largest print that fits one page, or else the pages allowed, and splits no table needlessly."""
-    data = {size: page_data(document, options.paper, size) for size in _SCREEN_SIZES}
-    printed: dict[float, bytes] = {}
-
-    def fits(size: float, pages: int) -> bool:
-        if size not in printed:
-            printed[size] = typesetter.print(data[size])
-        return len(re.findall(rb"/Type ?/Page\b", printed[size])) <= pages
-
-    def splits(size: float) -> int:
-        blocks = [block for section in data[size]["sections"] for block in section["blocks"]]
-        return sum(len(block["panels"]) - 1 for block in blocks if "panels" in block and not block["folded"])
-
-    pages = 1 if fits(_EASY_SCREEN_SIZE, 1) else options.pages
-    if not fits(_SCREEN_SIZES[-1], pages):
-        fix = "use --leave-out or choose fewer tables" + (", or allow --pages 2" if pages == 1 else "")
-        raise Refusal(f"The screen does not fit on {'one page' if pages == 1 else 'two pages'}; {fix}")
-    unsplit = [size for size in _SCREEN_SIZES if splits(size) <= splits(_EASY_SCREEN_SIZE)]
-    return printed[next(size for size in unsplit if fits(size, pages))]

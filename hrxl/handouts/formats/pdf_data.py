@@ -1,11 +1,12 @@
 """A document as the PDF template takes it, with each chart already fitted to the page."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
-from hrxl.handouts.document import Block, Cards, Chart, Document, Rule
+from hrxl.handouts.document import Block, Cards, Chart, Document, Rule, Section
 from hrxl.handouts.formats import layout
+from hrxl.handouts.formats.links import Links
 from hrxl.handouts.options import PAPERS
 
 _MARGIN, _SCREEN_MARGIN, _SCREEN_GAP, _SCREEN_COLUMNS = 20, 10, 5, 3  # as the template has them, in mm
@@ -24,17 +25,31 @@ def page_data(document: Document, paper: str, size: float) -> dict[str, Any]:
     if document.kind == "screen":
         room = (height - 2 * _SCREEN_MARGIN - (_SCREEN_COLUMNS - 1) * _SCREEN_GAP) / _SCREEN_COLUMNS
     ems = room * layout.POINTS_A_MM / size
+    links, places = Links(document), count()
+
+    def blocks_of(section: Section) -> list[dict[str, Any]]:
+        """Each block with its place, by which a link finds it."""
+        blocks = list(_blocks(section.blocks, ems, document.kind))
+        singles = (each for block in blocks for each in block.get("tables", [block]))
+        for data, block in zip(singles, section.blocks, strict=True):
+            data["id"] = next(places)
+            if isinstance(block, Rule):
+                spans = links.spans(block.text, section)
+                data["spans"] = [{"text": _breakable(text, ems), "link": target} for text, target in spans]
+        return blocks
+
     return {
         "kind": document.kind,
         "title": document.title,
         "subtitle": document.subtitle,
         "paper": {"A4": "a4", "Letter": "us-letter"}[paper],
         "size": size,
+        "has_cover": document.has_contents,
         "sections": [
             {
                 "title": section.title,
                 "new_page": section.new_page,
-                "blocks": list(_blocks(section.blocks, ems, document.kind)),
+                "blocks": blocks_of(section),
             }
             for section in document.sections
         ],
@@ -73,21 +88,25 @@ def _are_a_match(left: Block, right: Block) -> bool:
 
 def _block(block: Block, room: float, place: str) -> dict[str, Any]:
     if isinstance(block, Rule):
-        return {"type": "rule", "name": block.name, "text": layout.breakable(block.text, room * _WIDEST_WORD)}
+        return {"type": "rule", "name": block.name, "text": _breakable(block.text, room), "odds": block.odds}
     if isinstance(block, Cards):
         return {"type": "cards", "title": block.title, "uses": block.uses, "count": block.count}
     return _chart(block, room, place)
 
 
+def _breakable(prose: str, room: float) -> str:
+    return layout.breakable(prose, room * _WIDEST_WORD)
+
+
 def _chart(chart: Chart, room: float, place: str) -> dict[str, Any]:
     """A chart's data. A short narrow one is folded here; a long one flows down the template's columns."""
-    count, panels = layout.abreast(chart, room, most=1 if place == "pair" else 3)
-    lines = max(sum(map(panel.lines, panel.rows)) for panel in panels) / count
-    flows = count > 1 and lines > _MOST_FOLDED_LINES
+    abreast, panels = layout.abreast(chart, room, most=1 if place == "pair" else 3)
+    lines = max(sum(map(panel.lines, panel.rows)) for panel in panels) / abreast
+    flows = abreast > 1 and lines > _MOST_FOLDED_LINES
     if flows and place == "screen":
-        count, panels, flows = 1, layout.panels(chart, room), False
+        abreast, panels, flows = 1, layout.panels(chart, room), False
     unbroken = room * _SCREEN_LINES_AN_EM if place == "screen" else _MOST_LINES_UNBROKEN
-    folds = count > 1 and not flows
+    folds = abreast > 1 and not flows
     return {
         "type": "table",
         "title": chart.title,
@@ -95,10 +114,10 @@ def _chart(chart: Chart, room: float, place: str) -> dict[str, Any]:
         "footnote": chart.footnote,
         "rolled": chart.rolled,
         "form": chart.form,
-        "columns": count,
+        "columns": abreast,
         "folded": folds,
         "whole": folds or lines <= unbroken or chart.form,
-        "panels": [_panel(panel) for panel in (layout.folded(panels[0], count) if folds else panels)],
+        "panels": [_panel(panel) for panel in (layout.folded(panels[0], abreast) if folds else panels)],
     }
 
 

@@ -57,6 +57,7 @@ def render(document: Document, options: HandoutOptions, notes: list[str]) -> byt
         links.append(("Other sheets", printable(grid.name), sheet.title))
     _write_contents(front, document, links)
     for sheet in book:
+        sheet.oddHeader.center.text, sheet.oddFooter.center.text = "&A", "&P"  # its name, and the page
         sheet.page_setup.paperSize = {"A4": 9, "Letter": 1}[options.paper]
         sheet.page_setup.fitToHeight, sheet.sheet_properties.pageSetUpPr.fitToPage = 0, True
     return bytes_of(book, compressed=True)
@@ -68,7 +69,8 @@ def _charts(document: Document) -> list[tuple[str, Chart]]:
     for section in document.sections:
         for block in section.blocks:
             if isinstance(block, Rule):
-                rules.append([section.title, f"{block.name}. {block.text}" if block.name else block.text])
+                words = "\n".join(filter(None, [block.text, block.odds]))
+                rules.append([section.title, f"{block.name}. {words}" if block.name else words])
             elif isinstance(block, Cards):
                 charts.append((section.title, Chart(block.title, ["Cost", "Use"], block.uses)))
             else:

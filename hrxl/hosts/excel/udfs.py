@@ -9,7 +9,7 @@ import xlwings as xw
 from hrxl.campaign import Campaign
 from hrxl.errors import MARK, Refusal
 from hrxl.hosts.excel.runtime import com
-from hrxl.hosts.excel.runtime.save_dialog import chosen_path
+from hrxl.hosts.excel.runtime.save_dialog import chosen_path, path_to_read
 from hrxl.live.context import Context, Handout
 from hrxl.live.menu import COMMANDS
 from hrxl.live.session import Session
@@ -161,9 +161,10 @@ def _run(
 
 
 def _save_handout(path: str, campaign: Campaign, handout: Handout) -> list[Step]:
-    from hrxl.handouts import write_handout
+    from hrxl.handouts import earlier_handout, write_handout
 
-    notes = write_handout(campaign, chosen_path(path), **handout.options)
+    since = earlier_handout(path_to_read(handout.earlier)) if handout.earlier else None
+    notes = write_handout(campaign, chosen_path(path), since=since, **handout.options)
     return [say("\n\n".join([f"Wrote {path}", *notes]))]
 
 

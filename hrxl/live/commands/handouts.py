@@ -7,7 +7,7 @@ from hrxl.live.declare import Question, command
 from hrxl.live.steps import Step
 
 _BOOKLET, _SCREEN, _TRACKER, _CARDS = "House rules", "GM screen", "Spell points", "Cards"
-_THIS_TABLE = "The table on this sheet"
+_THIS_TABLE, _CHANGES = "The table on this sheet", "What changed"
 #: Each handout's title, and what `hrxl handout --kind` calls it.
 KINDS = {_BOOKLET: "booklet", _SCREEN: "screen", _TRACKER: "tracker", _CARDS: "cards", _THIS_TABLE: "tables"}
 PAPERS = ("A4", "Letter")
@@ -32,6 +32,24 @@ _EXCEL = (Host.EXCEL_WINDOWS, Host.EXCEL_LITE)
 def handout(context: Context, title: str, paper: str, for_gm: bool, opens: bool) -> list[Step]:
     """Write the players' booklet of house rules. Secrets are left out."""
     return _save(context, title, paper, for_gm, opens)
+
+
+@command(
+    _CHANGES,
+    group="Handouts",
+    questions=[
+        Question("earlier", "Last handout", f"{_BOOKLET}.html", is_file=True),
+        Question("paper", "Paper", PAPERS[0], PAPERS, is_detail=True),
+        Question("with_booklet", "Follow it with the whole booklet", False, is_detail=True),
+        Question("opens", "Open it in the browser", True, is_detail=True),
+    ],
+    hint="Choose the booklet that the players have now. It may be of any format that hrxl wrote.",
+    saves_as=_CHANGES,
+)
+def what_changed(context: Context, earlier: str, paper: str, with_booklet: bool, opens: bool) -> list[Step]:
+    """Write a page of what has changed since the players' last handout."""
+    name, kind = (_BOOKLET, "booklet") if with_booklet else (_CHANGES, "changes")
+    return _write(context, Handout(name, {"kind": kind, "paper": paper}, opens, earlier))
 
 
 @command("GM screen", group="Handouts", saves_as=_SCREEN, hosts=_EXCEL)
@@ -60,8 +78,12 @@ def _save(
         name, options["tables"] = context.sheet, [context.sheet]
     if for_gm:
         name += " (GM)"
+    return _write(context, Handout(name, options, opens))
+
+
+def _write(context: Context, wanted: Handout) -> list[Step]:
     try:
-        steps = context.save_handout(context.book.campaign, Handout(name, options, opens))
+        steps = context.save_handout(context.book.campaign, wanted)
     except Refusal as refusal:
         raise Refusal(_without_flags(refusal.reason, context.for_gm_switch)) from None
     return [step._replace(words=_without_flags(step.words, context.for_gm_switch)) for step in steps]

@@ -16,10 +16,11 @@ from hrxl.tables.catalog import spec_for
 from hrxl.tables.cells import is_blank
 from hrxl.tables.grid import Area, address
 from hrxl.tables.layout import HIDDEN, die_in
+from hrxl.tables.placement import Placement
 from hrxl.tables.play_sheets import BLANK_TABLE, PLAY_SHEETS
 
 _MOST_ROWS = 20  # few enough to fill in at one sitting
-_COLUMN_WIDTHS = {"A": 8, "B": 64, "C": 2, "D": 32, "E": 22}  # in characters
+_COLUMN_WIDTHS = {"A": 8, "B": 64, "C": 2, "D": 32, "E": 22, "F": 20}  # in characters
 
 
 @command(
@@ -83,4 +84,5 @@ def _empty_sheet(book: OpenWorkbook, name: str) -> list[Step]:
         Step("bold", name, "A1:B1"),
         Step("formula", name, "D1", "=CHECKTABLE($A$1:$C$500)"),
         Step("text", name, "E1", HIDDEN),
+        Step("text", name, "F1", Placement.USUAL.value),
     ]

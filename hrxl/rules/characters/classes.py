@@ -11,6 +11,7 @@ from hrxl.rules.passages import Handout, passage
 from hrxl.rules.sheet_inputs import CompareInput
 from hrxl.tables import catalog
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.store import bundled_lookup
 from hrxl.tables.table import Row
 from hrxl.wording import sentences
 
@@ -96,9 +97,22 @@ def describe_classes(handout: Handout) -> str:
     if handout.rules[BY_EDITION].has(name):
         said += f", as on {handout.cite(BY_EDITION, only=name)}"
     if edition["Classes apply"] or handout.rules.includes("Class options"):
-        classes = handout.cite_needed("Classes")
-        return sentences(said, f"On {classes}, a class that is like another shows only what differs")
+        handout.require("Classes")
+        rows = [row for row in handout.rules["Classes"].rows if not _is_another_editions_name(handout, row)]
+        handout.cite_rows(rows)
+        if any(row.text("Like") for row in rows):
+            return sentences(said, "On the Classes table, a class that is like another shows only what differs")
+        return sentences(said, "The Classes table has each class's figures")
     # The bundled classes have another edition's figures, which would only mislead here.
     bundled = {key(str(row[0])) for row in catalog.bundled()["Classes"].grid().rows}
     added = [row for row in handout.rules["Classes"].rows if key(row.text("Class")) not in bundled]
     return sentences(said, handout.cite_rows(added) and "The Classes table has this campaign's own")
+
+
+def _is_another_editions_name(handout: Handout, row: Row) -> bool:
+    """Whether the row only lets a name such as Magic-user be typed, and nobody in the party has."""
+    name, usual = row.text("Class"), bundled_lookup("Classes").get(row.text("Class"))
+    if usual is None or not row.text("Like") or any(row.text(each) != usual.text(each) for each in row.table.headings):
+        return False
+    party = handout.rules.find_table("Party")
+    return not any(key(name) in key(member.text("Class")) for member in (party.rows if party else ()))

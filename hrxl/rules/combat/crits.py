@@ -20,7 +20,7 @@ from hrxl.functions.results.references import TableReference, named_in, table_na
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import key, match_key, matching
 from hrxl.rules.arithmetic import applied, maximum
-from hrxl.rules.bracket_words import describe_named
+from hrxl.rules.bracket_words import describe_named, offer_named
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.combat.hitting import COMMON_DAMAGE, DAMAGE_TO_COMPARE, TRAITS_TO_COMPARE, deal
 from hrxl.rules.dice_words import damage_words, dice_words
@@ -290,6 +290,8 @@ def _describe_crit_effect(handout: Handout, variant: VisibleRow) -> str:
         modifiers.append(f"the target's figure on {handout.cite(ARMOR)}")
     if table and variant["Weapon multiples"]:
         modifiers.append(f"{number(handout.setting('Crit effect bonus'))} for each multiple above ×2")
+    if not modifiers:  # which only the player knows
+        offer_named(handout, variant, "Effect table", "Roll the effect")
     lead = "Also" if variant["Effect is"] == "extra" else "Or deal normal damage and"
     return f"{lead} {said}" + (f", adding {series(modifiers)}" if modifiers else "")
 

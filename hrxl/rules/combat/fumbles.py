@@ -1,5 +1,6 @@
 """Fumbles."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,12 +16,13 @@ from hrxl.functions.results.references import RuleCall, named_in, table_named_in
 from hrxl.functions.results.table_rolls import TableRoller
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import match_key
-from hrxl.rules.bracket_words import describe_named
+from hrxl.rules.bracket_words import describe_named, offer_named
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.dice_words import dice_words
 from hrxl.rules.ignored_traits import note_ignored
 from hrxl.rules.passages import Handout, VisibleRow, passage
 from hrxl.rules.sheet_inputs import CompareInput, OnCompare, OnLog, OnPlay, PlayInput, sheet_inputs
+from hrxl.tables.layout import SPARES
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row
 from hrxl.wording import counted, sentences
@@ -30,6 +32,9 @@ KINDS = ("melee", "thrown", "ammo")
 MATERIALS = ("metal", "wooden")
 MAGICAL = ("magical", "inert", "intelligent")
 WEAPON_WORDS = (*KINDS, *MATERIALS, *MAGICAL, "masterwork", "focus", "natural")
+# How a variant's own words may start: with no subject, as "Loses the round" does, or as a whole sentence.
+_LACKS_A_SUBJECT = re.compile(r"(?:Loses|Acts|Takes|Drops|Falls|Provokes|Suffers|Gains|Is|Must|Cannot) ")
+_STANDS_ALONE = re.compile(r"(?:If|You|Your) ")
 
 
 @cell_function(
@@ -124,21 +129,33 @@ def describe_fumbles(handout: Handout) -> str:
     variant, lowest = handout.variant(FUMBLE_RULES), bounds(handout.setting("Attack die"))[0]
     if variant["Method"] == "none":
         return f"There are none: a natural {lowest} is an ordinary miss."
-    method = _METHODS[variant["Method"]].describe(handout, variant)
+    unless = ", unless you have Weapon Focus" if variant["Focus is immune"] else ""
+    natural = variant["Natural weapons"]
     return sentences(
-        f"On a natural {lowest}, {method}",
-        variant["Every fumble"] and f"Whatever the result: {variant['Every fumble']}",
-        not variant["Every fumble"] and _describe_costs(variant),
-        variant["Natural weapons"] and f"With claws or teeth, only this: {variant['Natural weapons']}",
-        variant["Focus is immune"] and "With Weapon Focus you never fumble",
+        f"A natural {lowest} is a fumble{unless}",
+        _METHODS[variant["Method"]].describe(handout, variant),
+        _describe_every_fumble(variant),
+        natural and f"Claws and teeth need no roll: {_with_subject('their owner just', natural) or natural}",
     )
+
+
+def _with_subject(subject: str, words: str) -> str:
+    """The words after that subject, or "" if they do not start with a verb that needs one."""
+    return f"{subject} {words[0].lower()}{words[1:]}" if _LACKS_A_SUBJECT.match(words) else ""
+
+
+def _describe_every_fumble(variant: VisibleRow) -> str:
+    words: str = variant["Every fumble"] or _describe_costs(variant)
+    if not words or _STANDS_ALONE.match(words):
+        return words
+    return _with_subject("Whoever fumbles also", words) or f"After any fumble: {words}"
 
 
 def _describe_costs(variant: VisibleRow) -> str:
     """What Encounter carries out, for a variant that has no words of its own for it."""
     lost = {
         "the rest": "You lose the round's other attacks",
-        "if the first": "On the round's first attack, you lose the rest",
+        "if the first": "If it was the round's first attack, you lose the rest",
     }
     return sentences(
         lost.get(variant["Attacks lost"]), variant["Acts last"] and "You act last in the next round"
@@ -146,12 +163,15 @@ def _describe_costs(variant: VisibleRow) -> str:
 
 
 def _describe_on_a_table(handout: Handout, variant: VisibleRow) -> str:
-    said = describe_named(handout, variant, "Melee table")
+    said, also = describe_named(handout, variant, "Melee table"), _describe_every_fumble(variant)
     if variant["Ammo table"]:
-        ammo = describe_named(handout, variant, "Ammo table")
-        said += f", or for bows and slings {ammo.removeprefix('roll ') if said.startswith('roll ') else ammo}"
-    if handout.has_cited_column("Spares"):
-        said += ". A row does nothing to the weapons that it spares"
+        said += f". With a bow or sling, {describe_named(handout, variant, 'Ammo table')} instead"
+        offer_named(handout, variant, "Melee table", "Roll melee", also)
+        offer_named(handout, variant, "Ammo table", "Roll bow or sling", also)
+    else:
+        offer_named(handout, variant, "Melee table", "Roll", also)
+    if handout.has_cited_column(SPARES):
+        said += f". Ignore the row if it lists your kind of weapon under {SPARES}"
     return said
 
 

@@ -9,7 +9,7 @@ from hrxl.functions.results.table_rolls import Roll, TableRoller
 from hrxl.names import match_key
 from hrxl.rules.dice_words import dice_words
 from hrxl.rules.magic import TOPIC
-from hrxl.rules.passages import Handout, passage
+from hrxl.rules.passages import Handout, TableButton, passage
 from hrxl.tables.cells import Cell, text_of
 from hrxl.tables.rulebook import Rulebook
 from hrxl.wording import counted, number, ordinal, sentences
@@ -69,12 +69,14 @@ def memorized(rules: Rulebook, spells: list[Cell]) -> str:
 @passage(TOPIC, "A first spellbook", module="Spellbooks")
 def describe_starting_spells(handout: Handout) -> str:
     spells = f"one roll on each column of {handout.cite_needed('Starting spells')}"
-    if first := handout.setting("Spell in every book"):
-        spells = f"{handout.words(first)}, and {spells}"
-    other_die = dice_words(handout.setting(_EARLIER_EDITION_DIE))
-    return sentences(
-        f"A new mage has {spells}", f"A {ordinal(_EARLIER_EDITION)} edition mage rolls {other_die} instead"
-    )
+    if first := handout.words(handout.setting("Spell in every book") or ""):
+        spells = f"{first}, and {spells}"
+    table, other_die = handout.rules.roll_table("Starting spells"), handout.setting(_EARLIER_EDITION_DIE)
+    earlier = f"{ordinal(_EARLIER_EDITION)} edition"
+    for label, die in (("Roll a spellbook", None), (f"Roll for {earlier}", other_die)):
+        rolls = [Roll.on(table, column, dice=die) for column in table.result_columns]
+        handout.offer(TableButton(label, rolls, before=first))
+    return sentences(f"A new mage has {spells}", f"A {earlier} mage rolls {dice_words(other_die)} instead")
 
 
 @passage(TOPIC, "Copying a spell", module="Spellbooks")

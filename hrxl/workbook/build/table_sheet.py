@@ -1,4 +1,4 @@
-"""A table's sheet: its headings and rows from A1, and beside the headings its check and who may see it."""
+"""A table's sheet: its headings and rows from A1, and beside the headings its check and its handouts."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -17,10 +17,12 @@ from hrxl.tables.catalog import (
     Column,
     TableSpec,
     bundled,
+    settings,
 )
 from hrxl.tables.cells import Cell, CellError, Uncomputed
 from hrxl.tables.grid import Grid
 from hrxl.tables.layout import HIDDEN, SHOWN, die_in, heading_key
+from hrxl.tables.placement import Placement
 from hrxl.tables.play_sheets import BLANK_TABLE
 from hrxl.tables.read import known_by_headings
 from hrxl.tables.settings import CHANGES
@@ -30,12 +32,12 @@ from hrxl.workbook.build.measuring import text_height, text_width
 from hrxl.workbook.build.page import POINTS_A_PIXEL, Entry, Page
 from hrxl.workbook.build.style import Look
 
-BESIDE_HEADINGS = 4  # columns: a gap, the check, who may see it, and a note
+BESIDE_HEADINGS = 4  # columns, on a sheet with no placement: a gap, the check, who may see it, and a note
 _PADDING = 28  # more for each column, where the screen has room
 _SPARE_ROWS = 500  # the dropdowns go this far past the last row
 _ROWS_MEASURED = 200
 _NARROWEST, _WIDEST, _ROOM_TO_TYPE = 42, 460, 104
-_SCREEN, _GAP, _CHECK, _SHARING, _NARROWEST_NOTE = 1260, 12, 200, 130, 200
+_SCREEN, _GAP, _CHECK, _SHARING, _PLACING, _NARROWEST_NOTE = 1260, 12, 200, 130, 84, 200
 # A spreadsheet would turn 1-5 or 3/4 into a date.
 _KEPT_AS_TYPED = frozenset({"range", "dice", "formula", "levels", "fraction", "strength"})
 _WORDY = frozenset({"text", "list"})
@@ -47,9 +49,9 @@ _SUGGESTED_FROM = {
 # The tables that are typed in or read at length. Each shares a screen with its check.
 _WIDTHS = {
     SETTINGS: [215, 136, 440],
-    HOUSE_RULES: [84, 130, 400, 84, 76, 44, 76, 84, 84, 84],
-    GAME_RULES: [96, 100, 110, 170, 180, 330, 62, 40, 90],
-    MY_RULES: [100, 110, 140, 140, 195, 125, 62, 46],
+    HOUSE_RULES: [84, 130, 400, 84, 76, 44, 76, 84, 84, 84, 84],
+    GAME_RULES: [96, 100, 110, 170, 180, 330, 62, 40, 90, 84],
+    MY_RULES: [92, 96, 122, 132, 176, 125, 62, 42, 71],
     MONSTERS: [170, 50, 90, 70, 60, 270, 90, 56, 60],
 }
 _EXAMPLES = {
@@ -64,6 +66,11 @@ _EXAMPLES = {
 _CELL = style.PLAIN.but(wrap=True)
 _DATE = "yyyy-mm-dd"
 _SHARE = Entry("Whether the players' handouts show this table.", (SHOWN, HIDDEN), only_choices=True)
+_PLACE = Entry(
+    "Whether this table is in the booklet, on the GM screen, in both or in neither.",
+    tuple(each.value for each in Placement),
+    only_choices=True,
+)
 
 
 def is_current(part: TableSpec | Column) -> bool:
@@ -166,7 +173,10 @@ def _add_table(
     count = max(map(len, grid.rows), default=0)
     kinds = [_kind(grid, at, columns[at] if columns else None) for at in range(count)]
     widths = widths or _fitted([_width(grid, at, kind, is_ledger) for at, kind in enumerate(kinds)])
-    beside = [_GAP, _CHECK, _SHARING] if sharing else [_GAP, _CHECK]
+    choices = [(sharing, _SHARE, _SHARING)] if sharing else []
+    if _has_a_placement(spec):
+        choices.append((Placement.USUAL.value, _PLACE, _PLACING))
+    beside = [_GAP, _CHECK, *(width for _, _, width in choices)]
     note_width = max(_NARROWEST_NOTE, min(_WIDEST, _SCREEN - sum(widths) - sum(beside)))
     if grid.name in (MY_RULES, MONSTERS):
         note_width = _WIDEST  # which keeps the heading row low
@@ -186,12 +196,19 @@ def _add_table(
     page.sheet.merged_cells.ranges.update(CellRange(str(area)) for area in grid.merged)
     for row in range(2, len(grid.rows) + 1):
         page.fit_row(row, count)
-    _beside_headings(page, count + 2, checked, sharing, note)
+    _beside_headings(page, count + 2, checked, [(value, entry) for value, entry, _ in choices], note)
     headings = [text_height(str(grid.cell(0, at)), width, bold=True) for at, width in enumerate(widths)]
     page.height(1, max(50, text_height(note, note_width, 9), *headings))
     page.sheet.freeze_panes = "B2" if sum(widths) > _SCREEN else "A2"
     _print_table_alone(page, count, sum(widths))
     return page
+
+
+def _has_a_placement(spec: TableSpec | None) -> bool:
+    """Whether handouts print it as a table. The others are put into words, or are no rules at all."""
+    if spec is None or spec.name == MONSTERS:
+        return True
+    return spec.topic != "campaign" and spec.name not in settings()  # a setting names each table of variants
 
 
 def _kind(grid: Grid, at: int, column: Column | None) -> str:
@@ -230,7 +247,7 @@ def _width(grid: Grid, at: int, kind: str, is_ledger: bool) -> int:
 
 def _fitted(widths: list[int]) -> list[int]:
     """Narrow the wordiest columns, which wrap, until the table and its check share a screen."""
-    most, room = _WIDEST, _SCREEN - _GAP - _CHECK - _SHARING - _NARROWEST_NOTE
+    most, room = _WIDEST, _SCREEN - _GAP - _CHECK - _SHARING - _PLACING - _NARROWEST_NOTE
     least = max(210, max(widths, default=0) // 4)  # no cell takes more than about four lines
     while most > least and sum(min(width, most) for width in widths) > room:
         most -= 10
@@ -250,15 +267,17 @@ def _put(page: Page, row: int, at: int, cell: Cell, look: Look) -> None:
         )
 
 
-def _beside_headings(page: Page, first: int, checked: str, sharing: str | None, note: str) -> None:
-    check, share, about = (f"{get_column_letter(first + step)}1" for step in range(3))
+def _beside_headings(
+    page: Page, first: int, checked: str, choices: Sequence[tuple[str, Entry]], note: str
+) -> None:
+    check, *dropdowns, about = (f"{get_column_letter(first + step)}1" for step in range(len(choices) + 2))
     page.formula(check, call("CHECKTABLE", checked), style.WORDS_RESULT.but(size=8))
     page.guard(check)
     page.tint(check, f'LEFT({check},2)="OK"', style.GOOD)
     page.tint(check, f'LEFT({check},2)<>"OK"', style.BAD)
-    if sharing:
-        page.input(share, sharing, style.INPUT.but(size=9).centred, _SHARE)
-    page.put(about if sharing else share, note, style.NOTE.but(down="center"))
+    for cell, (value, entry) in zip(dropdowns, choices, strict=True):
+        page.input(cell, value, style.INPUT.but(size=9, wrap=True).centred, entry)
+    page.put(about, note, style.NOTE.but(down="center"))
 
 
 def _print_table_alone(page: Page, columns: int, width: int) -> None:

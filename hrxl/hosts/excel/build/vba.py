@@ -93,6 +93,9 @@ def _statements(command: Command) -> list[str]:
         return [f"Perform{_pascal_case(command.name)}"]  # written by hand in HrxlCommands.bas
     statements, texts = [], []
     for question in command.main_questions:
+        if question.is_file:
+            texts += [_literal(command.hint), "A_FILE"]
+            continue
         is_last = question is command.main_questions[-1]
         prompt = _literal(f"{question.prompt}: {command.hint if is_last else ''}")
         if question.suggestions:  # a statement has room for only a thousand characters

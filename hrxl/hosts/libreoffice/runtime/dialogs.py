@@ -32,7 +32,7 @@ def ask(
         form.insertByName(f"part{len(form.getElementNames())}", part)
         return part
 
-    whole = _WIDE if any(question.suggestions for question in questions) else _NARROW
+    whole = _WIDE if any(question.suggestions or question.is_file for question in questions) else _NARROW
     left, parts, y = _MARGIN + _LABEL, [], _MARGIN
     width = whole - left - _MARGIN
     for question, answer in zip(questions, answers, strict=True):
@@ -49,6 +49,8 @@ def ask(
                 )
                 box.StringItemList, box.Text = tuple(lines.values()), lines.get(answer, answer)
                 parts.append(box)
+            elif question.is_file:
+                parts.append(add("FileControl", left, y, width, Text=_beside(model, answer)))
             else:
                 parts.append(add("Edit", left, y, width, Text=answer))
         y += _LINE
@@ -73,6 +75,20 @@ def ask(
         return [_answer(part, question) for part, question in zip(parts, questions, strict=True)]
     finally:
         dialog.dispose()
+
+
+def _beside(model: Uno, answer: str) -> str:
+    """For a bare name, the file that hrxl would have saved beside the document, if it is there."""
+    saved = path_of(model)
+    if Path(answer).name != answer:
+        return answer
+    usual = saved and saved.with_name(f"{saved.stem} {answer}")
+    return str(usual) if usual and usual.is_file() else ""
+
+
+def picked_path(answer: str) -> Path:
+    """The file that a form's box holds, as a path or as an address."""
+    return Path(uno.fileUrlToSystemPath(answer) if answer.startswith("file:") else answer)
 
 
 def _answer(part: Uno, question: Question) -> str:

@@ -46,14 +46,15 @@ _LONGEST_REPORT = 1800  # characters, which fill a message box on a laptop's scr
 
 def save_handout(model: Uno, campaign: Campaign, handout: Handout) -> list[Step]:
     """Asks where, and writes a web page: the one format that LibreOffice's Python can make."""
-    from hrxl.handouts import write_handout
+    from hrxl.handouts import earlier_handout, write_handout
 
+    since = earlier_handout(dialogs.picked_path(handout.earlier)) if handout.earlier else None
     saved = dialogs.path_of(model)
     name = f"{saved.stem} {handout.name}" if saved else handout.name
     path = dialogs.ask_where_to_save(model, "Save the handout", f"{name}.html")
     if path is None:
         return []
-    notes = write_handout(campaign, path, **handout.options)
+    notes = write_handout(campaign, path, since=since, **handout.options)
     if handout.opens:
         service("system.SystemShellExecute").execute(uno.systemPathToFileUrl(str(path)), "", URIS_ONLY)
     return [say(f"Wrote {path}."), *map(say, notes)]

@@ -22,7 +22,7 @@ from hrxl.resources import TEMPLATES
 
 _PACKAGES = ("hosts/lite/runtime", "secrecy", "handouts")
 _LIBRARIES = {*bundle.SCHEMA_LIBRARIES, *bundle.ODDS_LIBRARIES} - {"typing_extensions"}  # see shrinking.py
-_WEB_PAGE_MODULES = ("__init__", "html", "jinja", "layout")  # Lite makes no other format of handout
+_WEB_PAGE_MODULES = ("__init__", "html", "jinja", "layout", "links")  # Lite makes no other format of handout
 _XML_SIGNS, _STAND_INS = "<>&", ",.:"  # base 85 has three signs that XML would spell at length
 _OUR_PART = re.compile(r"\n?^# ==== hrxl \S+ begins.*?^# ==== hrxl ends[^\n]*\n?", re.DOTALL | re.MULTILINE)
 

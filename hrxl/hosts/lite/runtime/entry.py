@@ -127,9 +127,10 @@ def _script_cell(value: Cell) -> Cell:
 def _save_handout(campaign: Campaign, handout: Handout) -> list[Step]:
     """Writes a web page, the one format that Pyodide can make, where the GM can download it."""
     try:
-        from hrxl.handouts import render_handout
+        from hrxl.handouts import earlier_handout, render_handout
 
-        page, notes = render_handout(campaign, ".html", **handout.options)
+        since = earlier_handout(_imported(handout.earlier)) if handout.earlier else None
+        page, notes = render_handout(campaign, ".html", since=since, **handout.options)
     except ModuleNotFoundError as error:
         if error.name != "jinja2":
             raise
@@ -139,6 +140,12 @@ def _save_handout(campaign: Campaign, handout: Handout) -> list[Step]:
     path.write_bytes(page)
     where = f"Download {path.name} from the xlwings Lite menu, under Files > Import/Export."
     return [say(line) for line in (where, *notes)]
+
+
+def _imported(name: str) -> Path:
+    if not (DOWNLOADS / name).is_file():
+        raise Refusal(f"Lite has no file {name}; import it from its menu, under Files > Import/Export")
+    return DOWNLOADS / name
 
 
 def _upgrade(context: Context) -> list[Step]:

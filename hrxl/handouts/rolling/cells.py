@@ -1,7 +1,4 @@
-"""A roll table's cells as the parts that a web page's script puts together.
-
-The script reads no notation and works nothing out. Dice, a modified roll and a draw all travel as exact odds.
-"""
+"""A result's text as the parts that a web page's script puts together."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -29,6 +26,7 @@ from hrxl.handouts.charts import rows_in_order, shown_headings
 from hrxl.rules.dice_words import is_dice_alone
 from hrxl.secrecy.bracket_secrets import has_column
 from hrxl.tables.cells import is_number, text_of
+from hrxl.tables.layout import is_as_written
 from hrxl.tables.results import Again, InlineDice, Link, Part, only_order, split_result
 from hrxl.tables.roll_column import plain_faces
 from hrxl.tables.roll_table import RollTable
@@ -54,6 +52,7 @@ class Needs:
     columns: dict[TableColumn, None] = field(default_factory=dict)  # that it rolls on or reads, in order
     sets: set[str] = field(default_factory=set)
     uses: set[str] = field(default_factory=set)  # the names that must have been set
+    mentions: set[str] = field(default_factory=set)  # every name that it shows, totals too
     has_secret: bool = False
     uses_a_secret: bool = False  # a name that some secret cell sets too
     is_beyond_the_page: bool = False
@@ -104,29 +103,31 @@ def _runs_of(dice: Expression) -> Runs:
     return [[low, high, (high - low + 1) * weight / odds.denominator] for low, high, weight in runs]
 
 
-class CellPacker:
-    """Packs the cells of one column, and notes what it `needs`."""
+class TextPacker:
+    """Packs results, which may be cells of a `table`, and notes what it `needs`."""
 
-    def __init__(self, audience: Audience, odds: OddsStore, table: RollTable, heading: str) -> None:
+    def __init__(self, audience: Audience, odds: OddsStore, table: RollTable | None = None) -> None:
         self._audience = audience
         self._odds = odds
         self._table = table
-        self._heading = heading
         self._brackets: dict[str, Any] = {}
         self.needs = Needs()
 
-    def cell(self, row: Row) -> list[Any]:
-        if not self._audience.sees_cell(row, self._heading):
+    def cell(self, row: Row, heading: str) -> list[Any]:
+        if not self._audience.sees_cell(row, heading):
             return [self._secret()]
-        text, cell = printable(row.text(self._heading)), row.cell(self._heading)
+        text, cell = printable(row.text(heading)), row.cell(heading)
         if is_number(cell) and text and text != text_of(cell):
-            return [{"words": text, "number": number_held(row, self._heading, cell)}]
-        if self._heading in self._table.as_written:
+            return [{"words": text, "number": number_held(row, heading, cell)}]
+        if is_as_written(heading):
             return [text] if text else []
         if order := only_order(text):
             return [{"again": order.times, "ignoring": order.ignoring, "only": True}]
+        return self.text(text, may_roll_again=True)
+
+    def text(self, text: str, may_roll_again: bool = False) -> list[Any]:
         try:
-            return self._parts(text, may_roll_again=True)
+            return self._parts(text, may_roll_again)
         except (BeyondThePage, Refusal):  # such as dice whose odds are too much work
             self.needs.is_beyond_the_page = True
             return []
@@ -200,6 +201,7 @@ class CellPacker:
         seen = [each for each in setters if audience.gm or not audience.bracket_secrets.hides_setter(each)]
         self.needs.uses_a_secret |= len(seen) < len(setters)
         part: dict[str, Any] = {"name": key, "total": audience.brackets.campaign_names.is_total(key)}
+        self.needs.mentions.add(key)
         if is_needed and not part["total"]:
             self.needs.uses.add(key)
         if isinstance(named, Field):
@@ -218,21 +220,26 @@ class CellPacker:
         self.needs.columns[table, heading] = None
         return headings.index(heading)
 
-    def _roll(self, reference: TableReference, rolled: Rolled) -> dict[str, Any]:
-        table = reference.table
-        if not is_dice_alone(reference.modifier):
+    def roll(self, roll: Roll) -> dict[str, Any]:
+        """One roll on a table. Raises BeyondThePage."""
+        table = roll.table
+        if not is_dice_alone(roll.modifier):
             raise BeyondThePage
-        roll = Roll.on(table, reference.column, reference.modifier)
         seen = [heading for heading in roll.columns if self._audience.sees_column(table, heading)]
         self.needs.has_secret |= len(seen) < len(roll.columns)
         part = {"table": printable(table.name), "columns": [self._place_of(table, each) for each in seen]}
+        if roll.modifier == 0 and roll.dice is None:
+            return part
+        return part | {"rows": self._odds.of_rows(self._chances(roll))}
+
+    def _roll(self, reference: TableReference, rolled: Rolled) -> dict[str, Any]:
+        roll = Roll.on(reference.table, reference.column, reference.modifier)
+        part = self.roll(roll)
         more: dict[str, Any] = {}
         if rolled.times != 1 or rolled.is_different:
             more["times"] = self._dice(
                 rolled.times, "" if isinstance(rolled.times, int) else rolled.times_text
             )
-        if reference.modifier != 0:
-            more["rows"] = self._odds.of_rows(self._chances(roll))
         if rolled.is_different:
             more["different"] = self._odds.of_rows(self._chances_of_results(roll))
         return part | more

@@ -1,0 +1,97 @@
+"""Choosing a PDF's size of print, and what a screen does without, so that it keeps to its pages."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from hrxl.errors import Refusal
+from hrxl.handouts.document import Block, Cards, Chart, Document, Rule, lines_of
+from hrxl.handouts.formats.pdf_data import page_data
+from hrxl.handouts.options import HandoutOptions
+from hrxl.names import listing
+from hrxl.tables.placement import Placement
+
+Typeset = Callable[[dict[str, Any]], bytes]
+
+_TABLE_SIZE = 9.5
+_CHANGES_SIZES = (_TABLE_SIZE, 8.5, 7.5)
+_SCREEN_SIZES = (12, 11, 10, 9, 8.5, 8, 7.5, 7, 6.5, 6)
+_EASY_SCREEN_SIZE = 8  # a second page beats smaller print than this
+_MORE_LINES_THAN_FIT = 600
+
+
+class _Printings:
+    """One document, typeset at each size that is asked about."""
+
+    def __init__(self, document: Document, paper: str, typeset: Typeset) -> None:
+        self._document, self._paper, self._typeset = document, paper, typeset
+        self._printed: dict[float, bytes] = {}
+
+    def at(self, size: float) -> bytes:
+        if size not in self._printed:
+            self._printed[size] = self._typeset(page_data(self._document, self._paper, size))
+        return self._printed[size]
+
+    def fits(self, size: float, pages: int) -> bool:
+        return len(re.findall(rb"/Type ?/Page\b", self.at(size))) <= pages
+
+    def splits(self, size: float) -> int:
+        """How many times a table is too wide for its column."""
+        sections = page_data(self._document, self._paper, size)["sections"]
+        blocks = [block for section in sections for block in section["blocks"]]
+        return sum(len(block["panels"]) - 1 for block in blocks if "panels" in block and not block["folded"])
+
+
+def fitted(document: Document, options: HandoutOptions, typeset: Typeset, notes: list[str]) -> bytes:
+    if document.kind == "screen":
+        return _screen(_with_what_fits(document, options, typeset, notes), options, typeset)
+    printings = _Printings(document, options.paper, typeset)
+    sizes = _CHANGES_SIZES if document.kind == "changes" else ()
+    return printings.at(next((size for size in sizes if printings.fits(size, pages=1)), _TABLE_SIZE))
+
+
+def _screen(document: Document, options: HandoutOptions, typeset: Typeset) -> bytes:
+    """The largest print that fits one page, or else the pages allowed, and splits no table needlessly."""
+    printings = _Printings(document, options.paper, typeset)
+    pages = 1 if printings.fits(_EASY_SCREEN_SIZE, 1) else options.pages
+    if not printings.fits(_SCREEN_SIZES[-1], pages):
+        fix = f'set some of it to "{Placement.BOOKLET.value}" or choose fewer tables'
+        fix += ", or allow --pages 2" if pages == 1 else ""
+        raise Refusal(f"The screen does not fit on {'one page' if pages == 1 else 'two pages'}; {fix}")
+    fewest_splits = printings.splits(_EASY_SCREEN_SIZE)
+    unsplit = (size for size in _SCREEN_SIZES if printings.splits(size) <= fewest_splits)
+    return printings.at(next(size for size in unsplit if printings.fits(size, pages)))
+
+
+def _with_what_fits(
+    document: Document, options: HandoutOptions, typeset: Typeset, notes: list[str]
+) -> Document:
+    """The screen with as many of its spare rules and tables as leave it easy to read, the shortest first."""
+    spare = [block for block in document.blocks() if not isinstance(block, Cards) and block.is_spare]
+    spare.sort(key=lambda block: (isinstance(block, Chart), lines_of(block)))
+
+    def overflows(count: int) -> bool:
+        trial = _Printings(_without(document, spare[count:]), options.paper, typeset)
+        return not trial.fits(_EASY_SCREEN_SIZE, options.pages)
+
+    most = bisect_left(list(accumulate(map(lines_of, spare))), _MORE_LINES_THAN_FIT)
+    kept = bisect_left(range(1, most + 1), True, key=overflows) if most and overflows(most) else most
+    if dropped := spare[kept:]:
+        names = [
+            block.name or block.text[:20] if isinstance(block, Rule) else block.title for block in dropped
+        ]
+        fix = f'To keep one, set it to "{Placement.BOTH.value}".'
+        notes.append(f"Left off the screen for want of room: {listing(names)}. {fix}")
+    return _without(document, dropped)
+
+
+def _without(document: Document, dropped: Sequence[Block]) -> Document:
+    gone = set(map(id, dropped))
+    sections = [
+        replace(section, blocks=[block for block in section.blocks if id(block) not in gone])
+        for section in document.sections
+    ]
+    return replace(document, sections=[section for section in sections if section.blocks])
