@@ -1,6 +1,6 @@
 """Every problem in a workbook's tables, and every note on how they were read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from hrxl.dice.expression import Node, brackets_in
@@ -13,6 +13,7 @@ from hrxl.functions.results.checks import BracketChecker, result_notes, result_p
 from hrxl.functions.results.references import named_in
 from hrxl.names import key
 from hrxl.tables import catalog, settings, version
+from hrxl.tables.addresses import position
 from hrxl.tables.catalog import HOUSE_RULES, PRESETS, SETTINGS, Column
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
@@ -40,7 +41,7 @@ def problems(rules: Rulebook) -> list[Problem]:
 
 def problems_of(rules: Rulebook, table: Table) -> list[Problem]:
     """Its own problems, and those of its references to other tables and to rules."""
-    found = [*table.problems, *map(_as_problem, _reference_refusals(rules, table))]
+    found = [*table.problems, *map(_as_problem, _reference_refusals(rules, table, table.rows))]
     if isinstance(table, RollTable):
         found += result_problems(rules, table)
     elif isinstance(table, StepsTable):
@@ -48,7 +49,14 @@ def problems_of(rules: Rulebook, table: Table) -> list[Problem]:
     return list(dict.fromkeys(found))
 
 
-def _reference_refusals(rules: Rulebook, table: Table) -> Iterator[Refusal]:
+def problems_in_rows(rules: Rulebook, table: Table, rows: Sequence[Row]) -> list[Problem]:
+    """The problems of a bundled look-up table that touch those rows: in them, or in its headings."""
+    others = {row.number for row in table.rows} - {row.number for row in rows} if table.problems else set()
+    own = [problem for problem in table.problems if position(problem.cell)[0] not in others]
+    return list(dict.fromkeys([*own, *map(_as_problem, _reference_refusals(rules, table, rows))]))
+
+
+def _reference_refusals(rules: Rulebook, table: Table, rows: Sequence[Row]) -> Iterator[Refusal]:
     for name in catalog.settings() if table.spec and table.spec.name == SETTINGS else ():
         try:
             rules.setting(name)
@@ -62,14 +70,14 @@ def _reference_refusals(rules: Rulebook, table: Table) -> Iterator[Refusal]:
         except Refusal as refusal:
             if refusal.problem and refusal.problem.sheet == table.grid.sheet:  # not Settings' own fault
                 yield refusal
-    for row in table.rows if table.spec and table.spec.name == HOUSE_RULES else ():
+    for row in rows if table.spec and table.spec.name == HOUSE_RULES else ():
         try:
             settings.check_change(rules, row)
         except Refusal as refusal:
             yield refusal
     for heading, column in table.columns.items():
         refers = column.choices_from or column.names_table or column.type in ("dice", "formula")
-        for row in table.rows if refers and heading in table.positions else ():
+        for row in rows if refers and heading in table.positions else ():
             try:
                 _check_reference(rules, row, column)
             except Refusal as refusal:

@@ -1,18 +1,17 @@
 """What a handout's audience may see. All that is printed comes through here, so secrets stop in one place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from hrxl.dice.expression import Node
 from hrxl.dice.wording import spell
-from hrxl.errors import Problem, Refusal
+from hrxl.errors import Refusal
 from hrxl.functions import checks
 from hrxl.functions.results.brackets import Meaning, table_of
 from hrxl.rules.bracket_words import bracket_words, with_brackets_worded
 from hrxl.secrecy import BookBrackets, BookSecrets, BracketSecrets, TableSecrets, as_typed
 from hrxl.secrecy.bracket_secrets import has_column
 from hrxl.tables import catalog
-from hrxl.tables.addresses import position
 from hrxl.tables.layout import GM_ONLY, is_as_written, is_notes
 from hrxl.tables.results import Link, bracketed, links_in, may_have_markup, split_result
 from hrxl.tables.roll_table import RollTable
@@ -39,7 +38,7 @@ class Audience:
         self.consulted: dict[Table, TableSecrets] = {}  # the tables that a player's handout has drawn on
         self.brackets = BookBrackets(rulebook)
         self.bracket_secrets = BracketSecrets(self.brackets, self._secrets_of)
-        self._problems: dict[Table, list[Problem]] = {}
+        self._known_sound: set[Table] = set()
 
     def _secrets_of(self, table: Table) -> TableSecrets:
         table = as_typed(table)
@@ -59,15 +58,14 @@ class Audience:
     def sees_cell(self, row: Row, heading: str) -> bool:
         return self.gm or not self._secrets_of(row.table).hides_cell(row, heading)
 
-    def require_sound(self, table: Table, rows: Iterable[Row] | None = None) -> None:
+    def require_sound(self, table: Table, rows: Sequence[Row] | None = None) -> None:
         """Refuses a table that has a problem. Given `rows`, one in any other row does not count."""
-        if table not in self._problems:
-            is_bundled = self.rulebook.is_stand_in(table)
-            self._problems[table] = [] if is_bundled else checks.problems_of(self.rulebook, table)
-        problems = self._problems[table]
-        if problems and rows is not None:
-            unused = {row.number for row in table.rows} - {row.number for row in rows}
-            problems = [each for each in problems if not _is_in_rows(each, table, unused)]
+        if table in self._known_sound or self.rulebook.is_stand_in(table):
+            return
+        if rows is not None and table.spec:
+            problems = checks.problems_in_rows(self.rulebook, table, rows)
+        elif not (problems := checks.problems_of(self.rulebook, table)):
+            self._known_sound.add(table)
         if problems:
             more = f" (and {len(problems) - 1} more; hrxl check lists them)" if len(problems) > 1 else ""
             raise Refusal(f"{problems[0]}{more}")
@@ -190,10 +188,6 @@ class Audience:
         if house_rule := changing_rule(self.rulebook, catalog.settings()[name]):
             self.guarded(house_rule).require(TO)
         return self.dice(self.rulebook.setting(name))
-
-
-def _is_in_rows(problem: Problem, table: Table, numbers: set[int]) -> bool:
-    return bool(table.spec) and problem.sheet == table.name and position(problem.cell)[0] in numbers
 
 
 class GuardedRow:

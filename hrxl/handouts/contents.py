@@ -122,15 +122,16 @@ class HandoutContents:
         if not self.audience.sees(table):
             if not (table.spec and table.spec.starts_hidden):  # that players lack the monsters is no news
                 self.remarks.withheld.append(table.name)
-        elif priority is Priority.IN or self._is_sound(table):
+        elif priority is Priority.IN or self.is_sound(table):
             topic, before = self._excerpts.get(excerpt) or (self._section_title(topic), priority)
             self._excerpts[excerpt] = topic, max(priority, before)
 
-    def _is_sound(self, table: Table) -> bool:
+    def is_sound(self, table: Table) -> bool:
+        """Whether a table that the handout can do without has no problem. If it has, the GM is told."""
         try:
             self.audience.require_sound(table)
         except Refusal as refusal:
-            self.remarks.others.append(f"{refusal}. Until then, {table.name} is left off the screen.")
+            self.remarks.others.append(f"{refusal}. Until then, {table.name} is left out.")
             return False
         return True
 

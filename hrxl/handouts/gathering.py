@@ -59,10 +59,10 @@ def _add_bundled_tables(contents: HandoutContents, tables: list[Table], every: b
     if every:
         wanted = [table for table in tables if audience.gm or _is_for_players(table, audience.rulebook)]
     else:
-        taken_up = (each for each in tables if placement_of(each) or _is_borrowed(each, audience.rulebook))
-        wanted = [
-            each for each in taken_up if not (contents.has_any_of(each) or isinstance(each, StepsTable))
-        ]
+        unprinted = (
+            each for each in tables if not (contents.has_any_of(each) or isinstance(each, StepsTable))
+        )
+        wanted = [each for each in unprinted if placement_of(each) or _is_borrowed(each, contents)]
     contents.add_tables(wanted, usual=Priority.OUT)
 
 
@@ -73,16 +73,17 @@ def _is_for_players(table: Table, rulebook: Rulebook) -> bool:
     return not is_put_away and table.spec.name not in (HOUSE_RULES, GAME_RULES)
 
 
-def _is_borrowed(table: Table, rulebook: Rulebook) -> bool:
+def _is_borrowed(table: Table, contents: HandoutContents) -> bool:
     """Whether the GM has edited a table of a module that the game lacks, and keeps it in sight.
 
     Every function answers under every game, so such a table is in use.
     """
     assert table.spec
+    rulebook = contents.audience.rulebook
     is_of_rules = table.spec.kind in ("roll", "lookup") and table.spec.name not in catalog.settings()
     if table.hidden or not is_of_rules or table.spec.tucked_away or rulebook.includes(table.spec.module):
         return False
-    return not (rulebook.is_stand_in(table) or is_as_bundled(table))
+    return not (rulebook.is_stand_in(table) or is_as_bundled(table)) and contents.is_sound(table)
 
 
 def _add_own_tables(contents: HandoutContents, tables: list[Table]) -> None:

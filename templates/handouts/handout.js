@@ -11,6 +11,7 @@ function make(tag, properties, ...children) {
   return element;
 }
 
+const flash = (element) => element.animate([{ background: "var(--lit)", offset: 0 }], 500);
 const button = (label, onclick, className = "") => make("button", { type: "button", onclick, className }, label);
 
 {% include "script/search.js" %}

@@ -42,12 +42,21 @@ def own_game():
         [4, "You hear a true rumour", None],
     )
     book.share("Prices", ["Lodging", "A week"], ["Barn", "1 sp"], ["Inn", "3 gp"], ["Suite", "20 gp"])
+    nerve, carouse = "A hireling stands if 2d6 is no more than their grit.", "Roll 2d6 plus Charisma."
     return with_rules(
         book,
-        ["Nerve", "grit", None, "2d6 <= grit", "Stands", "A hireling stands if 2d6 is no more than their grit.", "Combat"],
+        ["Nerve", "grit", None, "2d6 <= grit", "Stands", nerve, "Combat"],
         [None, None, None, None, "Runs"],
-        ["Carouse", "charm=0", "total = 2d6+charm", "total >= 10", "Gain [[total*10]] XP", "Spend 50 gp, and roll 2d6 plus Charisma.", "Downtime"],
+        [
+            "Carouse",
+            "charm=0",
+            "total = 2d6+charm",
+            "total >= 10",
+            "Gain [[total*10]] XP",
+            carouse,
+            "Downtime",
+        ],
         [None, None, None, "total >= 7", "[[Revels]]"],
         [None, None, None, None, "Lose 3d6 gp"],
         ["Forage", None, None, None, "MAX(0, 1d6-2)", "A day's search finds 1d6−2 rations.", "Travel"],
-    )  # fmt: skip
+    )

@@ -1,5 +1,6 @@
 """Campaigns for the handouts' tests, and ways to read a handout back."""
 
+import base64
 import html
 import io
 import os
@@ -7,6 +8,7 @@ import re
 import shutil
 import subprocess
 import zipfile
+import zlib
 from pathlib import Path
 
 import openpyxl
@@ -78,6 +80,9 @@ class Book(Sheets):
     def charts(self, **options):
         return {block.title: block for block in self.document(**options).blocks() if isinstance(block, Chart)}
 
+    def notes(self, suffix=".md", **options):
+        return render_handout(Campaign(self), suffix, **options)[1]
+
     def render(self, suffix, **options):
         return render_handout(Campaign(self), suffix, **options)[0]
 
@@ -139,13 +144,19 @@ def text_of(data, suffix):
 
 
 def source_of(data, suffix):
-    """Everything in the file, seen or not."""
+    """Everything in the file, seen or not, with its record of what it printed unpacked."""
     if suffix == ".pdf":
-        return text_of(data, suffix) + data.decode("latin-1")
-    if suffix in (".docx", ".xlsx"):
+        source = text_of(data, suffix) + data.decode("latin-1")
+    elif suffix in (".docx", ".xlsx"):
         package = zipfile.ZipFile(io.BytesIO(data))
-        return "\n".join(package.read(name).decode(errors="replace") for name in package.namelist())
-    return data.decode()
+        source = "\n".join(package.read(name).decode(errors="replace") for name in package.namelist())
+    else:
+        source = data.decode()
+    return re.sub(
+        r"hrxl-record-1:([\w+/=]+)",
+        lambda found: zlib.decompress(base64.b64decode(found[1])).decode(),
+        source,
+    )
 
 
 def long_table(book, rows=1000):

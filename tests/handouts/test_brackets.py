@@ -85,7 +85,7 @@ def secrets_in(text):
 @pytest.mark.parametrize("result", SECRET_FORMS)
 def test_no_form_names_a_secret(result):
     assert ASK in printed(result)
-    assert secrets_in(campaign(result).render(".html", tables=["Odd"]).decode()) == []
+    assert secrets_in(source_of(campaign(result).render(".html", tables=["Odd"]), ".html")) == []
     assert ASK not in printed(result, gm=True)
 
 
@@ -152,7 +152,7 @@ def test_a_crits_or_fumbles_table_may_have_a_modifier_or_be_a_rule(cell, words):
     book.set("Fumble rules", "book", "Method", "table").set("Fumble rules", "book", "Melee table", cell)
     rules = book.rules()
     assert f"Also {words}" in rules["Critical hits"]
-    assert f"On a natural 1, {words}" in rules["Fumbles"]
+    assert f"is a fumble. {words[0].upper()}{words[1:]}" in rules["Fumbles"]
     assert secrets_in(source_of(book.render(".xlsx"), ".xlsx")) == []
 
 

@@ -1,69 +1,14 @@
 """The HTML handout in real Chromium, at a phone's width."""
 
-from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from hrxl.tables.grid import Area
-from tests.handouts.samples import Book, lacking, long_table, pdf_pages, program, wide_table
+from tests.handouts.browser import PHONE, TAP_MANY, assert_frequencies, is_in_sight, rule_on
+from tests.handouts.own_game import own_game
+from tests.handouts.samples import Book, long_table, pdf_pages, wide_table
 from tests.handouts.test_formats import AWKWARD, assert_pages_are_whole
-
-PHONE = {"width": 360, "height": 700}
-# A small generator in place of Math.random, so that the counts are the same in every run.
-SEEDED = """let state = 1;
-Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;"""
-TAP_MANY = """([title, times]) => {
-  const button = document.querySelector(`[data-title="${title}"] button`);
-  const shown = () => document.querySelector("#result span").textContent;
-  return Array.from({ length: times }, () => (button.click(), shown()));
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        lacking("playwright")
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
-        yield chromium
-        chromium.close()
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a handout offline. A script error, a dialog or a request for anything else fails the test."""
-    faults, contexts = [], []
-
-    def open_handout(book, scripts=True, **options):
-        path = tmp_path / "handout.html"
-        path.write_bytes(book.render(".html", **options))
-        context = browser.new_context(
-            viewport=PHONE, has_touch=True, is_mobile=True, offline=True, java_script_enabled=scripts
-        )
-        contexts.append(context)
-        page = context.new_page()
-        page.add_init_script(SEEDED)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_handout
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def assert_frequencies(page, title, chances, times=4000):
-    counts = Counter(page.evaluate(TAP_MANY, [title, times]))
-    assert set(counts) == set(chances)
-    for result, chance in chances.items():
-        assert abs(counts[result] - times * chance) < 4 * (times * chance * (1 - chance)) ** 0.5, result
 
 
 def test_the_page_never_scrolls_sideways_on_a_phone(opened):
@@ -130,30 +75,6 @@ def test_awkward_results_are_rolled_as_text(opened):
     assert set(page.evaluate(TAP_MANY, ["__proto__", 400])) == set(AWKWARD)
 
 
-def test_search_keeps_only_what_matches(opened):
-    page = opened(Book().set("Melee fumbles", "9", "Result", "Café Дракон"))
-    page.fill("search input", "дракон cafe")
-    assert page.locator("main tbody tr:visible, main .rule:visible").count() == 1
-    assert page.locator("h2:visible, h3:visible").all_text_contents() == ["Combat", "Melee fumbles"]
-    page.fill("search input", "no such words")
-    assert page.inner_text("#found") == "None found"
-    page.fill("search input", "")
-    assert page.is_visible("h2:text('Magic')")
-
-
-def test_the_tracker_counts_points_down(opened):
-    page = opened(Book().add_wizard(), kind="tracker")
-    for label in (
-        "Level 2nd, casting 1",
-        "Level 2nd, casting 2",
-        "Level 1st, casting 1",
-        "Level Cantrips, casting 1",
-    ):
-        page.get_by_label(label, exact=True).tap()
-    assert page.inner_text(".chart output") == "75 left"
-    assert page.get_by_label("Level 1st, casting 2").is_disabled()
-
-
 def test_it_reads_without_scripts(opened):
     page = opened(Book(), scripts=False)
     assert page.is_visible("h3:text('Melee fumbles')")
@@ -174,3 +95,90 @@ def test_a_result_merged_across_is_said_once(opened):
     book.grid = lambda name: replace(plain_grid(name), merged=[Area(1, 1, 1, 2)] if name == "Skies" else [])
     page = opened(book, tables=["Skies"])
     assert_frequencies(page, "Skies", {"Day: calm": 1 / 2, "Day: sun\nNight: fog": 1 / 2})
+
+
+def test_a_fumble_shows_its_whole_row_and_what_every_fumble_costs(opened):
+    page = opened(Book(Preset="realms"), first_script="Math.random = () => 0.22;")  # a 5 on a d20
+    page.tap("button:text('Roll bow or sling')")
+    assert page.inner_text("#result b") == "Ammo fumbles: 5"
+    assert page.inner_text("#result span") == "The weapon breaks."
+    assert page.locator("#result small").all_inner_texts() == [
+        "No effect on a weapon that is magical or masterwork.",
+        "Whoever fumbles also loses all actions left this round, and acts last next round.",
+    ]
+
+
+def test_a_rows_notes_are_shown_but_not_its_secrets(opened):
+    book = Book().share(
+        "Inn", ["d2", "Result", "Notes", "Truth (GM)"], ["1-2", "A brawl", "Bail is 10 gp.", "zq"]
+    )
+    page = opened(book, tables=["Inn"])
+    page.tap("button:text('Roll d2')")
+    assert page.locator("#result output > :is(span, small)").all_inner_texts() == [
+        "A brawl",
+        "Notes: Bail is 10 gp.",
+    ]
+
+
+@pytest.mark.parametrize("luck", [0.01, 0.6, 0.99])
+def test_the_rolled_row_and_its_result_are_both_in_sight(opened, luck):
+    page = opened(Book(Preset="realms"), first_script=f"Math.random = () => {luck};")
+    page.tap("[data-title='Melee fumbles'] button")
+    page.wait_for_function("document.documentElement.style.getPropertyValue('--panel')")
+    assert is_in_sight(page, "tr.hit", clear_of=["#result", "search"])
+    page.evaluate("scrollTo(0, 0)")
+    assert is_in_sight(page, "#result")
+
+
+def test_the_same_result_twice_is_seen_to_be_a_new_roll(opened):
+    page = opened(Book().share("Sure", ["d2", "Result"], ["1-2", "Rain"]), tables=["Sure"])
+    counts = []
+    for target in ("button:text('Roll d2')", "#result .again"):
+        page.tap(target)
+        counts.append(page.inner_text("#result em"))
+    assert counts == ["Roll 1", "Roll 2"]
+
+
+@pytest.mark.parametrize("kind", ["booklet", "screen", "tracker"])
+def test_all_that_can_be_tapped_is_as_large_as_a_finger(opened, kind):
+    page = opened(Book().add_wizard(), kind=kind)
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    page.locator("main button:visible").first.tap()
+    sizes = page.evaluate(
+        """[...document.querySelectorAll("a, button, summary, select, label, search input")]
+        .filter(each => each.checkVisibility())
+        .map(each => [each.textContent, each.getBoundingClientRect()])
+        .map(([text, box]) => [text, Math.round(Math.min(box.width, box.height))])"""
+    )
+    assert len(sizes) > 10
+    assert [each for each in sizes if each[1] < 44] == []
+
+
+def test_a_tables_name_in_a_rule_leads_to_it(opened):
+    page = opened(Book(Preset="realms"))
+    rule_on(page, "Fumbles").get_by_role("link", name="Ammo fumbles table").tap()
+    assert is_in_sight(page, "h3:text('Ammo fumbles')", clear_of=["search"])
+
+
+def test_each_printed_page_has_its_number_and_its_tables_title(opened):
+    pages = pdf_pages(opened(long_table(Book(), 200), tables=["Long"]).pdf(prefer_css_page_size=True))
+    assert len(pages) > 3
+    for number, page in enumerate(pages, 1):
+        lines = page.splitlines()
+        assert lines.count("Long") == 1
+        assert str(number) in (lines[0], lines[-1])
+
+
+def test_a_short_handout_is_printed_with_no_cover(opened):
+    first, *_ = pdf_pages(opened(Book(Preset="realms")).pdf(prefer_css_page_size=True))
+    assert "Ability scores" in first
+
+
+def test_a_gms_own_game_is_on_the_page_under_its_own_titles(opened):
+    page = opened(own_game())
+    assert (
+        rule_on(page, "Flanking").inner_text()
+        == "Flanking With an ally opposite you, add 2 to melee attacks."
+    )
+    assert "Stands (58.3%)" in rule_on(page, "Nerve").inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

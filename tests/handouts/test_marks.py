@@ -59,7 +59,7 @@ def sheet(*rows, merged=(), name="Inn"):
 def printed(book, name="Inn"):
     """The zq and op words anywhere in the players' page for one table."""
     try:
-        page = book.render(".html", tables=[name]).decode()
+        page = source_of(book.render(".html", tables=[name]), ".html")
     except Refusal as refusal:
         assert "hidden from players" in refusal.reason
         return ""
@@ -387,7 +387,7 @@ def test_a_secret_bundled_row_is_hidden_where_it_is_chosen_but_not_as_a_word():
 def test_what_has_changed_does_not_quote_what_moved_beside_the_table():
     old = sheet(ROLL, ["1-2", "opa"], [3, "zq lurks"])
     new = sheet([*ROLL, "GM notes"], ["1-2", "opa"], [3, "opb", None, None, "zq lurks"])
-    assert b"zq" not in new.render(".html", since=Campaign(old))
+    assert "zq" not in source_of(new.render(".html", since=Campaign(old)), ".html")
 
 
 def test_a_handout_names_every_sheet_that_it_leaves_out():

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from hrxl.campaign import Campaign
+from tests.handouts.browser import TAP_MANY, assert_frequencies
 from tests.handouts.samples import Book
-from tests.handouts.test_browser import TAP_MANY, assert_frequencies, browser, opened  # noqa: F401
 
 TIMES = 1200
 WORDS = [
@@ -101,13 +101,13 @@ def book_with(results, **settings):
     return book
 
 
-def open_cases(opened, results, **settings):  # noqa: F811
+def open_cases(opened, results, **settings):
     book = book_with(results, **settings)
     return book, opened(book, tables=[f"Case {number}" for number in range(len(results))])
 
 
 @pytest.mark.parametrize("style", ["shown", "number only"])
-def test_the_page_gives_the_cells_answers_as_often(opened, style):  # noqa: F811
+def test_the_page_gives_the_cells_answers_as_often(opened, style):
     book, page = open_cases(opened, LIKE_THE_CELL, **{"Dice in results": style})
     campaign = Campaign(book)
     for number, result in enumerate(LIKE_THE_CELL):
@@ -119,7 +119,7 @@ def test_the_page_gives_the_cells_answers_as_often(opened, style):  # noqa: F811
             assert abs(tapped[answer] - count) < 4.5 * (tapped[answer] + count) ** 0.5, (result, answer)
 
 
-def test_chances_worked_by_hand(opened):  # noqa: F811
+def test_chances_worked_by_hand(opened):
     _, page = open_cases(opened, ["[[Mood+2]]", "[[Doors+1]]", "[[2 x different Wares]]"])
     assert_frequencies(page, "Case 0", {"warm": 1 / 2, "doting": 1 / 2})
     assert_frequencies(page, "Case 1", {"shut": 1 / 4, "[ask the GM]": 3 / 4})
@@ -133,7 +133,7 @@ def test_chances_worked_by_hand(opened):  # noqa: F811
     assert_frequencies(page, "Case 2", pairs)
 
 
-def test_a_table_that_needs_more_has_no_button(opened):  # noqa: F811
+def test_a_table_that_needs_more_has_no_button(opened):
     results = [*ONLY_A_CELL, "[[Case 0]]", "[[who = Names]] [[Farewell]]"]
     _, page = open_cases(opened, results)
     with_buttons = page.locator(".chart:has(button)").evaluate_all(
@@ -144,7 +144,7 @@ def test_a_table_that_needs_more_has_no_button(opened):  # noqa: F811
     assert page.is_visible("h3:text('Farewell')")
 
 
-def test_the_marked_row_is_the_rolled_one_below_a_row_for_a_modifier(opened):  # noqa: F811
+def test_the_marked_row_is_the_rolled_one_below_a_row_for_a_modifier(opened):
     page = opened(book_with([]), tables=["Mood"])
     for _ in range(8):
         page.tap("button:text('Roll d4')")

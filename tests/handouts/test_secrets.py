@@ -99,7 +99,9 @@ def test_a_bundled_table_can_be_hidden_and_its_rule_still_stands():
     book = Book()
     book.rows["Melee fumbles"][0] += [None, HIDDEN]
     assert "Melee fumbles" not in book.charts()
-    assert book.rules()["Fumbles"].startswith("On a natural 1, roll on the GM's table, or for bows")
+    assert book.rules()["Fumbles"].startswith(
+        "A natural 1 is a fumble, unless you have Weapon Focus. Roll on the GM's table. With"
+    )
 
 
 def test_a_hidden_table_cannot_be_chosen_for_players():

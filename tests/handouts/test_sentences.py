@@ -4,9 +4,10 @@ import pytest
 
 from hrxl.campaign import Campaign
 from hrxl.handouts.audience import Audience
-from hrxl.handouts.contents import HandoutContents
 from hrxl.handouts.document import Rule
-from hrxl.handouts.passages import passages_in_force
+from hrxl.handouts.entry import Remarks
+from hrxl.handouts.passages import passage_entries, passages_in_force
+from hrxl.handouts.selection import Selection
 from hrxl.tables import catalog
 from tests.handouts.samples import Book
 
@@ -17,9 +18,9 @@ VARIANT_TABLES = [
 
 
 def said(book):
-    contents = HandoutContents(Audience(Campaign(book).rulebook, gm=False))
-    contents.add_passages(passages_in_force(contents.audience.rulebook), with_tables=False)
-    return [block for section in contents.sections() for block in section.blocks]
+    rulebook = Campaign(book).rulebook
+    reading = Audience(rulebook, gm=False), Selection(rulebook), Remarks()
+    return [entry.rule for entry in passage_entries(passages_in_force(rulebook), *reading)]
 
 
 def another_value(column, value):

@@ -9,6 +9,7 @@ from hrxl.tables.cells import Uncomputed
 from hrxl.tables.grid import Grid
 from hrxl.workbook.edit.package import Package
 from tests.excel.books import OWN_TABLES, built_campaign, package_of, small_campaign
+from tests.handouts.samples import text_of
 from tests.libreoffice.office import wait_for
 from tests.libreoffice.screen import focus, press, write
 from tests.workbook.campaigns import FIXTURES
@@ -260,13 +261,45 @@ def test_handout_is_made_from_the_live_sheets_and_has_no_secrets(campaign, host,
     assert f"To keep them, use {way}." in said
 
 
+def test_what_changed_is_told_from_the_last_handout(campaign, host, tmp_path):
+    earlier, path = tmp_path / "rules.html", tmp_path / "news.html"
+    if host is Host.EXCEL_LITE:
+        campaign.command("What changed", "lost.html")
+        assert "Lite has no file lost.html; import it" in campaign.said()
+        campaign.command("Handout")
+    else:
+        save_handout(campaign, host, earlier)
+    wait_for(campaign.said)
+    campaign.set("Melee fumbles!B3", "You hit the bard.")
+    if host is Host.EXCEL_LITE:
+        campaign.command("What changed", "House rules.html")
+        page = campaign.download("What changed.html")
+    elif host is Host.EXCEL_WINDOWS:
+        campaign.command("What changed", str(earlier), str(path))
+        page = path.read_text("utf-8")
+    else:
+        campaign.open_form("What changed")
+        write(campaign.office, str(earlier))
+        press(campaign.office, "Tab", "Tab", "Tab", "Tab", "space", "Return")  # and not in the browser
+        save_as(campaign.office, path)
+        assert f"Wrote {path}" in wait_for(campaign.said)
+        page = path.read_text("utf-8")
+    shown = text_of(page.encode(), ".html")
+    assert "Changes to Melee fumbles" in shown and "You hit the bard." in shown
+    assert "Ammo fumbles" not in shown
+
+
 def save_handout(program, host, path):
     if host is Host.EXCEL_WINDOWS:
         program.command("Handout", str(path))
         return
     program.open_form("Handout")
     press(program.office, "Tab", "Tab", "Tab", "space", "Return")  # and not in the browser
-    focus(program.office, "^Save the handout$")
-    press(program.office, "ctrl+a")
-    write(program.office, str(path))
-    press(program.office, "Return")
+    save_as(program.office, path)
+
+
+def save_as(office, path):
+    focus(office, "^Save the handout$")
+    press(office, "ctrl+a")
+    write(office, str(path))
+    press(office, "Return")

@@ -107,6 +107,14 @@ def record_macros():
     write(HERE / "macros" / "ThisWorkbook.txt", events.hooked("\r\n").lstrip())
 
 
+def record_templates():
+    """The templates that a GM got from --new-template, and may still be using."""
+    from hrxl.handouts.write import starter_template
+
+    for suffix, name in ((".html", "mine.html"), (".pdf", "mine.typ")):
+        write(HERE / "templates" / name, starter_template(suffix, Path(name)).decode())
+
+
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text.replace("\r\n", "\n"), "utf-8", newline="\n")
@@ -118,3 +126,4 @@ if __name__ == "__main__":
         record_answers(Path(scratch))
         record_functions()
         record_macros()
+        record_templates()

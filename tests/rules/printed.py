@@ -2,7 +2,8 @@
 
 from hrxl.campaign import Campaign
 from hrxl.handouts import render_handout
+from tests.handouts.samples import source_of
 
 
 def handout(sheets, kind="booklet", **options):
-    return render_handout(Campaign(sheets), ".md", kind=kind, **options)[0].decode()
+    return source_of(render_handout(Campaign(sheets), ".md", kind=kind, **options)[0], ".md")

@@ -27,8 +27,8 @@ ONLY_WORDS = {
     "Party": 'RULE("Party","Sage","{}")',
     "Monsters": 'RULE("Monsters","Imp","{}")',
 }
-# These choose what the handouts print, which test_games_as_data.py sees to.
-FOR_HANDOUTS = ("Modules", "House rules from")
+# These choose what the handouts print, which test_games_as_data.py and test_placement.py see to.
+FOR_HANDOUTS = ("Modules", "House rules from", "Printed in")
 ONLY_A_RECORD = {("Card ledger", "Date")}
 TESTED_APART = ("My rules", "Game rules")  # in tests/my_rules and test_game_rules.py
 

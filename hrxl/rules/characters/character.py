@@ -17,6 +17,7 @@ from hrxl.rules.characters.starting_gold import starting_gold
 from hrxl.rules.magic.spellbooks import starting_spells
 from hrxl.rules.passages import Handout, passage
 from hrxl.tables.rulebook import Rulebook
+from hrxl.tables.store import bundled_lookup
 from hrxl.tables.values import Strength
 from hrxl.wording import sentences
 
@@ -70,7 +71,7 @@ def character(rules: Rulebook, dice: DiceSource, typed_class: str, race: str | N
 
 
 def _races_change_scores(rules: Rulebook) -> bool:
-    races = rules["Races"]
+    races = rules["Races"] if rules.find_table("Races") else bundled_lookup("Races")  # it may be deleted
     changes = [heading for heading in races.headings if heading not in races.key]
     rows = races.rows_with("Edition", rules.setting("Edition"))
     return any(row.is_typed(heading) for row in rows for heading in changes)

@@ -98,21 +98,33 @@ def describe_classes(handout: Handout) -> str:
         said += f", as on {handout.cite(BY_EDITION, only=name)}"
     if edition["Classes apply"] or handout.rules.includes("Class options"):
         handout.require("Classes")
-        rows = [row for row in handout.rules["Classes"].rows if not _is_another_editions_name(handout, row)]
-        handout.cite_rows(rows)
-        if any(row.text("Like") for row in rows):
-            return sentences(said, "On the Classes table, a class that is like another shows only what differs")
-        return sentences(said, "The Classes table has each class's figures")
+        classes = cite_classes(handout)
+        if any(row.text("Like") for row in _rows_to_print(handout)):
+            return sentences(said, f"On {classes}, a class that is like another shows only what differs")
+        return sentences(said, f"{classes} has each class's figures")
     # The bundled classes have another edition's figures, which would only mislead here.
     bundled = {key(str(row[0])) for row in catalog.bundled()["Classes"].grid().rows}
     added = [row for row in handout.rules["Classes"].rows if key(row.text("Class")) not in bundled]
     return sentences(said, handout.cite_rows(added) and "The Classes table has this campaign's own")
 
 
+def cite_classes(handout: Handout) -> str:
+    """Cites the table Classes, less the rows that mean nothing in this campaign."""
+    return "the Classes table" if handout.cite_rows(_rows_to_print(handout)) else handout.cite("Classes")
+
+
+def _rows_to_print(handout: Handout) -> list[Row]:
+    return [row for row in handout.rules["Classes"].rows if not _is_another_editions_name(handout, row)]
+
+
 def _is_another_editions_name(handout: Handout, row: Row) -> bool:
     """Whether the row only lets a name such as Magic-user be typed, and nobody in the party has."""
     name, usual = row.text("Class"), bundled_lookup("Classes").get(row.text("Class"))
-    if usual is None or not row.text("Like") or any(row.text(each) != usual.text(each) for each in row.table.headings):
+    if (
+        usual is None
+        or not row.text("Like")
+        or any(row.text(each) != usual.text(each) for each in row.table.headings)
+    ):
         return False
     party = handout.rules.find_table("Party")
     return not any(key(name) in key(member.text("Class")) for member in (party.rows if party else ()))

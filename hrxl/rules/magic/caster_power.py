@@ -8,7 +8,7 @@ from hrxl.errors import Refusal
 from hrxl.functions.arguments import text
 from hrxl.functions.declare import cell_function
 from hrxl.names import choose, hint, quoted
-from hrxl.rules.characters.classes import CLASSES, CharacterClass
+from hrxl.rules.characters.classes import CLASSES, CharacterClass, cite_classes
 from hrxl.rules.characters.party import class_levels
 from hrxl.rules.magic import TOPIC
 from hrxl.rules.passages import Handout, passage
@@ -83,7 +83,7 @@ def describe_magic_rating(handout: Handout) -> str:
         "each before adding them" if handout.setting("Magic rating rounds each class") else "only the sum"
     )
     return sentences(
-        f"Divide your levels in each class by its levels a magic point, on {handout.cite('Classes')} or "
+        f"Divide your levels in each class by its levels a magic point, on {cite_classes(handout)} or "
         f"{handout.cite_needed('Monster types')}, rounding down {rounding}",
         "Levels in the other tradition count as a fighter's",
     )

@@ -5,6 +5,7 @@ const panel = document.getElementById("result");
 const choices = make("div", { className: "choices" });
 const chartOf = (name) => all(".chart.rolled").find((chart) => chart.dataset.title === name);
 let rollsSoFar = 0;
+let settling = 0;
 
 function show({ title, words = "", asides = [], hits = [] }, count) {
   const under = asides.filter(Boolean).map((line) => make("small", {}, line));
@@ -12,7 +13,16 @@ function show({ title, words = "", asides = [], hits = [] }, count) {
   all("tbody .hit").forEach((each) => each.classList.remove("hit"));
   hits.forEach((each) => each?.classList.add("hit"));
   panel.hidden = false;
-  document.documentElement.style.setProperty("--panel", `${panel.offsetHeight}px`);
+}
+
+// Once the panel is drawn: leaves room for it under the page, and scrolls any `row` clear of it.
+function settle(row) {
+  cancelAnimationFrame(settling);
+  settling = requestAnimationFrame(() => {
+    document.documentElement.style.setProperty("--panel", `${panel.offsetHeight}px`);
+    row?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    flash(panel);
+  });
 }
 
 // Opens the panel for something to throw. If it has `inputs`, the reader first chooses those.
@@ -31,11 +41,11 @@ function offer(title, throwOnce, { inputs = [], label = "Roll", follows = false 
     again.textContent = label === "Roll" ? "Roll again" : label;
     // The count and the flash tell a new roll from the last, when both come to the same.
     show({ title, ...thrown }, `Roll ${++rollsSoFar}`);
-    panel.animate([{ background: "var(--lit)" }, {}], 500);
-    if (follows) thrown.hits?.[0]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    settle(follows ? thrown.hits?.[0] : null);
   };
-  if (inputs.length) show({ title }, "");
-  else again.onclick();
+  if (!inputs.length) return again.onclick();
+  show({ title }, "");
+  settle(null);
 }
 
 function throwOnTable(roll) {

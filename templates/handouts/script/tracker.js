@@ -102,7 +102,7 @@ function addTracker(chart, caster) {
     } catch (error) {
       Object.assign(said, { textContent: error.message, className: "said refused" });
     }
-    said.animate([{ background: "var(--lit)" }, {}], 500);
+    flash(said);
     redraw();
   };
   const become = (lines, words) => (memory.save([...memory.states, lines]), words);

@@ -1,0 +1,1 @@
+from tests.handouts.browser import browser, opened  # noqa: F401
