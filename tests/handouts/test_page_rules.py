@@ -10,7 +10,8 @@ from tests.handouts.samples import Book
 
 
 def blank_with(*rows):
-    book = Book(Preset="blank").share("Gems", ["d2", "Result"], [1, "jet"], [2, "1d2 opals"])
+    book = Book(Preset="blank", **{"Dice in results": "number only"})
+    book.share("Gems", ["d2", "Result"], [1, "jet"], [2, "1d2 opals"])
     return with_rules(book, *rows)
 
 
