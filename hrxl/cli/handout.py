@@ -7,6 +7,7 @@ import typer
 
 from hrxl.cli.options import BookArgument
 from hrxl.cli.output import progress, say, warn
+from hrxl.names import matching
 
 if TYPE_CHECKING:
     from hrxl.campaign import Campaign
@@ -66,7 +67,8 @@ def command(
     from hrxl.handouts.write import refuse_to_destroy, starter_template, write_handout
 
     record = _record_in(since, book) if since else None
-    refuse_to_destroy(out, book, None if record else since, template)
+    is_its_next_edition = record is not None and not matching(kind or "", ["changes"])
+    refuse_to_destroy(out, book, None if is_its_next_edition else since, template)
     if new_template:
         if new_template.resolve() == out.resolve():
             raise typer.BadParameter(

@@ -1,5 +1,6 @@
 """What a handout's audience may see. All that is printed comes through here, so secrets stop in one place."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -22,6 +23,12 @@ from hrxl.tables.table import Row, Table
 from hrxl.wording import printable
 
 ASK_THE_GM = "[ask the GM]"
+
+# "Roll on [[Scars]]" is not to become "Roll on [roll on Scars]".
+_PLAIN_ORDER = re.compile(r"\[(?:roll on|see) (?P<table>[^\[\]]+)\]")
+_SAYS_SO_ITSELF = re.compile(
+    r"(?:\broll(?:s|ing)?(?: \w+){0,2} on|\bconsult|(?:^|[.;:,(] ?)see)(?: the)? $", re.IGNORECASE
+)
 
 
 class HiddenFromAudience(Exception):
@@ -66,6 +73,8 @@ class Audience:
             problems = checks.problems_in_rows(self.rulebook, table, rows)
         elif not (problems := checks.problems_of(self.rulebook, table)):
             self._known_sound.add(table)
+        if table.spec and table.spec.name == catalog.SETTINGS:  # its rules ask for other sheets themselves
+            problems = [each for each in problems if each.sheet == table.name]
         if problems:
             more = f" (and {len(problems) - 1} more; hrxl check lists them)" if len(problems) > 1 else ""
             raise Refusal(f"{problems[0]}{more}")
@@ -109,8 +118,17 @@ class Audience:
     def _words(self, text: str, table: Table | None) -> str:
         if not may_have_markup(text):
             return text
-        parts = split_result(text)
-        return "".join(self._bracket(part, table) if isinstance(part, Link) else part.text for part in parts)
+        said = ""
+        for part in split_result(text):
+            words = self._bracket(part, table) if isinstance(part, Link) else part.text
+            if (
+                isinstance(part, Link)
+                and (order := _PLAIN_ORDER.fullmatch(words))
+                and _SAYS_SO_ITSELF.search(said)
+            ):
+                words = order["table"]
+            said += words
+        return said
 
     def _bracket(self, link: Link, table: Table | None) -> str:
         if meanings := self.brackets.within(link.text, table):

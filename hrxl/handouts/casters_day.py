@@ -1,22 +1,13 @@
 """What the tracker's script needs to judge a caster's castings as the Castings sheet does."""
 
-import hashlib
 from typing import Any
 
 from hrxl.handouts.audience import Audience, HiddenFromAudience
-from hrxl.handouts.selection import Priority, Selection
+from hrxl.handouts.document import Priority
+from hrxl.handouts.selection import Selection
 from hrxl.rules.magic.casters import SPELL_LEVELS, Caster
 from hrxl.rules.magic.metamagic import HIGHEST_SPELL_LEVEL, level_cost
 from hrxl.rules.magic.spell_tables import POINTS, spell_tables
-from hrxl.secrecy import SEED
-
-_MARK_DIGITS = 3  # enough to tell two campaigns of one name apart, and far too few to tell the seed
-
-
-def campaign_mark(title: str, audience: Audience) -> str:
-    """What a browser keeps this campaign's days under."""
-    seed = str(audience.rulebook.setting(SEED) or "")
-    return f"{title}/{hashlib.sha256(seed.encode()).hexdigest()[:_MARK_DIGITS]}"
 
 
 def metamagic_of(audience: Audience) -> dict[str, Any] | None:
@@ -36,6 +27,7 @@ def metamagic_of(audience: Audience) -> dict[str, Any] | None:
         pricing = {
             "costs": [level_cost(rulebook, level) for level in range(HIGHEST_SPELL_LEVEL + 2)],
             "percentALevel": audience.setting("Metamagic limit %"),
+            "safeALevel": audience.setting("Metamagic safe %"),
             "levelsFirst": audience.setting("Flat metamagic first"),
         }
     except HiddenFromAudience:

@@ -33,7 +33,7 @@ class TableExcerpt(NamedTuple):
 def chart_of(excerpt: TableExcerpt, audience: Audience, typeset: bool = True) -> Chart:
     """Makes the printed form of an excerpt.
 
-    To `typeset` is to tidy a bundled table for print: real dashes, signed bonuses, no empty columns.
+    To `typeset` is to tidy a bundled table for print: real dashes, signs, and only the columns in play.
     """
     table, title = excerpt.table, printable(excerpt.table.name)
     # A variant that is not in force may name a table that is gone. Passages check the one that is.
@@ -46,7 +46,9 @@ def chart_of(excerpt: TableExcerpt, audience: Audience, typeset: bool = True) ->
     columns = {heading: [audience.text(row, heading) for row in rows] for heading in audience.headings(table)}
     if typeset and table.spec and rows:
         columns = {
-            heading: _typeset(table, heading, cells) for heading, cells in columns.items() if any(cells)
+            heading: _typeset(table, heading, cells)
+            for heading, cells in columns.items()
+            if any(cells) and _is_in_play(table, heading, audience)
         }
     if rows and excerpt.in_common in columns:
         title += f" ({columns.pop(str(excerpt.in_common))[0]})"
@@ -59,6 +61,10 @@ def chart_of(excerpt: TableExcerpt, audience: Audience, typeset: bool = True) ->
         caption=_caption(table, audience),
         keys=max(1, len(keys)),
     )
+
+
+def _is_in_play(table: Table, heading: str, audience: Audience) -> bool:
+    return heading not in table.columns or audience.rulebook.includes(table.columns[heading].module)
 
 
 def _typeset(table: Table, heading: str, cells: list[str]) -> list[str]:

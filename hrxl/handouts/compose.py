@@ -12,8 +12,8 @@ from hrxl.handouts.gathering import gather, refuse_unknown_left_out
 from hrxl.handouts.left_out import left_out_notes, unread_sheets
 from hrxl.handouts.options import HandoutOptions
 from hrxl.handouts.rolling import roll_data
-from hrxl.handouts.selection import FIGHT_TOPICS
-from hrxl.handouts.since import options_of_the_whole, what_has_changed
+from hrxl.handouts.selection import is_about_fights
+from hrxl.handouts.since import options_of_the_whole, record_of, what_has_changed
 from hrxl.handouts.tracker import trackers
 from hrxl.secrecy import SEED
 from hrxl.tables.grid import Grid
@@ -46,25 +46,25 @@ def compose(campaign: Campaign, options: HandoutOptions, rolls: bool) -> tuple[D
     whole = options_of_the_whole(options, audience)
     contents = gather(audience, whole)
     sections = contents.sections(typeset=whole.kind != "workbook")
-    if not sections:
+    if not sections and kind != "changes":
         fix = (
             'set a table to "Shown to players", or add --gm'
             if contents.remarks.withheld
             else "choose a table"
         )
         raise Refusal(f"There is nothing to print; {fix}")
-    notes, record = _notes(contents, whole), Record(str(whole.kind), options.gm, sections)
+    record = record_of(sections, whole)
     if kind == "changes":
         changed = what_has_changed(record, audience, whole)
-        return replace(blank, sections=[replace(changed, title="")], record=record), notes
+        return replace(blank, sections=[replace(changed, title="")], record=record), _notes(contents, whole)
     document = replace(
         blank,
         sections=_arranged(record, audience, options),
-        rolls=roll_data(contents.whole_tables(), contents.buttons, audience) if rolls else {},
+        rolls=roll_data(contents) if rolls else {},
         sheets=_other_sheets(rulebook) if options.gm and kind == "workbook" else (),
         record=None if kind == "screen" else record,
     )
-    return document, notes
+    return document, _notes(contents, whole)
 
 
 def _arranged(printed: Record, audience: Audience, options: HandoutOptions) -> list[Section]:
@@ -73,7 +73,7 @@ def _arranged(printed: Record, audience: Audience, options: HandoutOptions) -> l
     if options.kind == "booklet":
         sections = list(map(with_twins_merged, sections))
     if options.kind == "screen":
-        sections.sort(key=lambda section: section.title not in FIGHT_TOPICS)
+        sections.sort(key=lambda section: not is_about_fights(section.title))
     if options.since:
         sections.insert(0, what_has_changed(printed, audience, options))
     if options.gm and options.kind == "booklet" and (seed := audience.setting(SEED)):

@@ -6,9 +6,9 @@ from dataclasses import replace
 from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.charts import TableExcerpt, chart_of, with_nested
-from hrxl.handouts.document import UNTITLED, Block, Rule, Section
+from hrxl.handouts.document import UNTITLED, Block, Priority, Rule, Section
 from hrxl.handouts.entry import Button, Entry, Remarks
-from hrxl.handouts.selection import Priority, Selection
+from hrxl.handouts.selection import Selection
 from hrxl.names import listing, match_key
 from hrxl.tables.layout import SHOWN
 from hrxl.tables.table import Table
@@ -53,7 +53,7 @@ class HandoutContents:
                 self._keep_sheets_order(entry.topic)
             places = range(len(self.buttons), len(self.buttons) + len(entry.buttons))
             self.buttons += entry.buttons
-            rule = replace(entry.rule, buttons=places, is_spare=entry.priority is Priority.IF_ROOM)
+            rule = replace(entry.rule, buttons=places, priority=entry.priority)
             topic = self._add_rule(replace(entry, topic=self._section_title(entry.topic), rule=rule))
             for excerpt in entry.tables if with_tables else ():
                 table = excerpt.table
@@ -76,20 +76,30 @@ class HandoutContents:
             return entry.topic
         first, rule = self._rules[at].rule, entry.rule
         text = "\n\n".join(filter(None, [first.text, rule.text]))
-        joined = replace(first, text=text, odds=rule.odds, buttons=[*first.buttons, *rule.buttons])
-        self._rules[at] = replace(self._rules[at], rule=joined)
+        buttons, priority = [*first.buttons, *rule.buttons], max(first.priority, rule.priority)
+        joined = replace(
+            first, text=text, odds=rule.odds, buttons=buttons, priority=priority, workings=rule.workings
+        )
+        self._rules[at] = replace(self._rules[at], rule=joined, runs=entry.runs)
         return self._rules[at].topic
 
     def _place_of_first_part(self, entry: Entry) -> int | None:
-        """Rows of one title that follow each other are one rule. So are a house rule and one that runs it."""
-        for at in reversed(range(0 if entry.spelled_out else len(self._rules) - 1, len(self._rules))):
-            other = self._rules[at] if self._rules else None
-            if other is None or other.rule.computed or other.spelled_out or not other.rule.name:
-                continue
-            is_near = bool(entry.spelled_out) or other.topic == entry.topic
-            if is_near and match_key(other.rule.name) == match_key(entry.rule.name):
+        """Where the rule of the same title is that it goes on with, if there is one.
+
+        That is the row above it, a rule that hrxl words, or for a rule that runs any house rule.
+        """
+        name = match_key(entry.rule.name)
+        namesakes = [
+            (at, other)
+            for at, other in enumerate(self._rules)
+            if entry.rule.name and not other.runs and match_key(other.rule.name) == name
+        ]
+        for at, other in namesakes:
+            if other.topic == entry.topic and (
+                entry.runs or other.rule.computed or at == len(self._rules) - 1
+            ):
                 return at
-        return None
+        return next((at for at, other in namesakes if entry.runs and not other.rule.computed), None)
 
     def add_tables(self, tables: Iterable[Table], usual: Priority) -> None:
         """Adds tables that no rule calls for, each under its own topic."""
@@ -131,7 +141,7 @@ class HandoutContents:
         try:
             self.audience.require_sound(table)
         except Refusal as refusal:
-            self.remarks.others.append(f"{refusal}. Until then, {table.name} is left out.")
+            self.remarks.left_out_for(refusal, table.name)
             return False
         return True
 
@@ -143,6 +153,10 @@ class HandoutContents:
 
     def has_any_of(self, table: Table) -> bool:
         return any(excerpt.table is table for excerpt in self._excerpts)
+
+    def has_left_out(self, table: Table) -> bool:
+        """Whether the GM has kept a table out of this handout."""
+        return not (self.selection.of_table(table, Priority.IN) or self.has_any_of(table))
 
     def whole_tables(self) -> list[Table]:
         return [excerpt.table for excerpt in self._excerpts if excerpt.rows is None]
@@ -157,7 +171,7 @@ class HandoutContents:
             if each.name == UNTITLED
         ]
         lists = [
-            ('Printed row by row, for want of words under "For players": {}.', wordless),
+            ('Printed with no words, for want of any under "For players": {}.', wordless),
             (f'Printed as "{UNTITLED}", for want of a Title on House rules: a rule under {{}}.', untitled),
         ]
         advice = [words.format(listing(dict.fromkeys(names))) for words, names in lists if names]
@@ -166,7 +180,9 @@ class HandoutContents:
     def _rules_by_topic(self) -> dict[str, list[Rule]]:
         rules: dict[str, list[Rule]] = {title: [] for title in self._titles.values()}
         for entry in self._rules:
-            rules[entry.topic].append(replace(entry.rule, text=entry.rule.text or entry.spelled_out))
+            rules[entry.topic].append(
+                replace(entry.rule, text=entry.rule.text or _stand_in_for_words(entry.rule))
+            )
         return {topic: _titled(topic, each) for topic, each in rules.items()}
 
     def sections(self, typeset: bool = True) -> list[Section]:
@@ -174,9 +190,13 @@ class HandoutContents:
         for excerpt, (topic, priority) in self._excerpts.items():
             chart = chart_of(excerpt, self.audience, typeset)
             if chart.rows or excerpt.rows is None:
-                blocks[topic].append(replace(chart, is_spare=priority is Priority.IF_ROOM))
+                blocks[topic].append(replace(chart, priority=priority))
         sections = [Section(title, each) for title, each in blocks.items() if each]
         return sorted(sections, key=lambda section: section.title == _LAST)
+
+
+def _stand_in_for_words(rule: Rule) -> str:
+    return "Ask the GM how it is rolled." if rule.odds else "Ask the GM how it works."
 
 
 def _titled(topic: str, rules: list[Rule]) -> list[Rule]:

@@ -1,8 +1,10 @@
 """A handout before it has a format. Everything in it is plain text that its audience may see."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from hrxl.tables.grid import Grid
 
@@ -13,6 +15,16 @@ PART_OF_A_TABLE = re.compile(r"(?P<table>.+) \((?P<part>[^()]+)\)")  # a title s
 _LETTERS_A_LINE, _LINES_A_PAGE = 90, 50  # roughly, in the booklet
 _LINES_OF_A_TITLE, _LINES_OF_A_NARROW_ROW = 3, 0.4  # narrow tables stand side by side
 _MOST_PAGES_WITH_NO_COVER = 4
+_DIGEST_LENGTH = 8
+
+
+class Priority(IntEnum):
+    """How much a handout wants a rule or a table. Only a screen, being short of room, has degrees."""
+
+    OUT = 0
+    ASIDE = 1  # a game's finer points
+    IF_ROOM = 2  # the GM's own
+    IN = 3
 
 
 @dataclass(frozen=True)
@@ -24,12 +36,13 @@ class Rule:
     computed: bool = False  # worded by hrxl, from the tables
     odds: str = ""  # a line of them
     buttons: Sequence[int] = field(default=(), compare=False)  # their places among the document's `rolls`
-    is_spare: bool = field(default=False, compare=False)  # a screen that is short of room does without it
+    priority: Priority = field(default=Priority.IN, compare=False)
+    workings: str = field(default="", compare=False)  # for a rule that runs, a digest of its rows
 
 
 @dataclass(frozen=True)
 class Tally:
-    """What a page needs to count points down: the pool, and the cost of a tick in each row."""
+    """Marks a caster's table of levels. A GM's template may read the pool, and each row's cost."""
 
     pool: float
     costs: Sequence[float]
@@ -48,7 +61,7 @@ class Chart:
     rolled: bool = False  # the first column is the roll and the last its chance
     form: bool = False  # ruled lines to write on
     tally: Tally | None = None  # the last column is tick boxes
-    is_spare: bool = field(default=False, compare=False)
+    priority: Priority = field(default=Priority.IN, compare=False)
 
 
 @dataclass(frozen=True)
@@ -77,6 +90,8 @@ class Record:
     kind: str
     gm: bool
     sections: Sequence[Section]
+    tables: Sequence[str] = ()  # that were asked for by name
+    left_out: Sequence[str] = ()  # a digest of each name, which is itself no business of the reader's
 
 
 @dataclass(frozen=True)
@@ -98,6 +113,13 @@ class Document:
     def blocks(self) -> Iterator[Block]:
         for section in self.sections:
             yield from section.blocks
+
+    def placed(self) -> Iterator[tuple[Section, list[tuple[int, Block]]]]:
+        """Each section with its blocks, and with each block its place among all, by which links know it."""
+        start = 0
+        for section in self.sections:
+            yield section, list(enumerate(section.blocks, start))
+            start += len(section.blocks)
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """Each piece of text, after the name of the place where a GM would look for it."""
@@ -122,3 +144,8 @@ def lines_of(block: Block) -> float:
         return _LINES_A_PAGE
     rows = (_LINES_OF_A_NARROW_ROW + sum(map(len, row)) / _LETTERS_A_LINE for row in block.rows)
     return _LINES_OF_A_TITLE + sum(rows)
+
+
+def digest_of(text: str) -> str:
+    """Enough to tell later whether a text is the same."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_DIGEST_LENGTH]

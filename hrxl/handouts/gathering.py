@@ -3,18 +3,19 @@
 from hrxl.functions.my_rules.finding import game_rules_in_force
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.contents import OWN_TABLES, HandoutContents
+from hrxl.handouts.document import Priority
 from hrxl.handouts.entry import OTHER_RULES
 from hrxl.handouts.house_rules import house_rule_entries
 from hrxl.handouts.left_out import filled_tables
 from hrxl.handouts.options import HandoutOptions
 from hrxl.handouts.own_rules import my_rules, own_rule_entries
 from hrxl.handouts.passages import all_passages, passage_entries, passages_in_force
-from hrxl.handouts.selection import Priority, Selection, placement_of
+from hrxl.handouts.selection import Selection, placement_of
 from hrxl.live.game_view import shows_table
 from hrxl.names import choose
 from hrxl.secrecy import as_typed
 from hrxl.tables import catalog
-from hrxl.tables.catalog import GAME_RULES, HOUSE_RULES
+from hrxl.tables.catalog import GAME_RULES, HOUSE_RULES, MONSTERS
 from hrxl.tables.play_sheets import BLANK_TABLE
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.steps_table import StepsTable
@@ -87,7 +88,7 @@ def _is_borrowed(table: Table, contents: HandoutContents) -> bool:
 
 
 def _add_own_tables(contents: HandoutContents, tables: list[Table]) -> None:
-    monsters = {table.name for table in contents.audience.rulebook.tables() if table.spec}
+    monsters = {table.name for table in contents.audience.rulebook.tables_headed_as(MONSTERS)}
     for table in tables:
         is_for_the_gm = table.name == BLANK_TABLE or (table.name in monsters and not contents.audience.gm)
         if table.shared or not is_for_the_gm:  # that players lack these is no news
@@ -96,8 +97,11 @@ def _add_own_tables(contents: HandoutContents, tables: list[Table]) -> None:
 
 
 def refuse_unknown_left_out(options: HandoutOptions, rulebook: Rulebook) -> None:
-    if not options.leave_out:
-        return
+    for name in options.leave_out:
+        choose(name, names_to_leave_out(rulebook), "topic, rule or table")
+
+
+def names_to_leave_out(rulebook: Rulebook) -> list[str]:
     passages, rules = all_passages(), [*game_rules_in_force(rulebook), *my_rules(rulebook)]
     rows = [*rulebook[HOUSE_RULES].rows, *(row for rule in rules for row in rule.rows)]
     known = [
@@ -109,5 +113,4 @@ def refuse_unknown_left_out(options: HandoutOptions, rulebook: Rulebook) -> None
         *(row["Title"] for row in rulebook[HOUSE_RULES].rows),
         *(table.name for table in rulebook.tables()),
     ]
-    for name in options.leave_out:
-        choose(name, dict.fromkeys(filter(None, known)), "topic, rule or table")
+    return list(dict.fromkeys(filter(None, known)))

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from hrxl.errors import Refusal
 from hrxl.functions.results.brackets import Rolled
 from hrxl.functions.results.references import TableReference
 from hrxl.functions.results.table_rolls import Roll
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.charts import TableExcerpt
-from hrxl.handouts.document import Rule
+from hrxl.handouts.document import Priority, Rule
 from hrxl.handouts.entry import OTHER_RULES, Entry, Remarks
-from hrxl.handouts.selection import FIGHT_TOPICS, Priority, Selection
-from hrxl.names import matching
+from hrxl.handouts.selection import Selection, is_about_fights
 from hrxl.rules.house_rules import in_force, leading_title
 from hrxl.rules.passages import TableButton
 from hrxl.tables.catalog import HOUSE_RULES
@@ -23,7 +23,17 @@ _TOPIC, _TITLE, _WORDS = "Topic", "Title", "Rule"
 _MOST_BUTTONS = 3  # a rule that names more tables is a list of them, and each has its own
 
 
-def house_rule_entries(audience: Audience, selection: Selection, remarks: Remarks) -> Iterator[Entry]:
+def house_rule_entries(audience: Audience, selection: Selection, remarks: Remarks) -> list[Entry]:
+    try:
+        return list(_entries(audience, selection, remarks))
+    except Refusal as refusal:
+        if not selection.is_screen:
+            raise
+        remarks.left_out_for(refusal, HOUSE_RULES)
+        return []
+
+
+def _entries(audience: Audience, selection: Selection, remarks: Remarks) -> Iterator[Entry]:
     table = audience.rulebook[HOUSE_RULES]
     if not (audience.sees(table) and all(audience.sees_column(table, each) for each in (_TOPIC, _WORDS))):
         remarks.withheld.append(HOUSE_RULES)
@@ -39,9 +49,10 @@ def house_rule_entries(audience: Audience, selection: Selection, remarks: Remark
 
 
 def _usual_priority(row: Row) -> Priority:
-    """A screen has the fighting rules that the GM wrote or switched on, and none of a ruleset's asides."""
-    is_chosen = row[IN_FORCE] == "yes"
-    return Priority.IF_ROOM if is_chosen and matching(row.text(_TOPIC), FIGHT_TOPICS) else Priority.OUT
+    """A screen has the rules of fights, and first those that the GM wrote or switched on."""
+    if not is_about_fights(row.text(_TOPIC)):
+        return Priority.OUT
+    return Priority.IF_ROOM if row[IN_FORCE] == "yes" else Priority.ASIDE
 
 
 def _entry(row: Row, audience: Audience, priority: Priority) -> Entry:

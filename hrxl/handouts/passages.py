@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import hrxl.registry  # noqa: F401  # it imports the rules, which declare their passages
+from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience, GuardedRow, HiddenFromAudience
 from hrxl.handouts.charts import TableExcerpt
-from hrxl.handouts.document import Rule
+from hrxl.handouts.document import Priority, Rule
 from hrxl.handouts.entry import Entry, Remarks
-from hrxl.handouts.selection import Priority, Selection
+from hrxl.handouts.selection import Selection, is_about_fights
 from hrxl.names import key
 from hrxl.rules.passages import DECLARED_PASSAGES, Passage, TableButton
 from hrxl.tables import catalog
@@ -39,7 +40,8 @@ def passage_entries(
 ) -> Iterator[Entry]:
     """Writes each passage that the handout is to have, and that has something to say."""
     for passage in passages:
-        priority = selection.of_module(passage.module, Priority.IN if passage.on_screen else Priority.OUT)
+        unless_listed = Priority.ASIDE if is_about_fights(passage.topic) else Priority.OUT
+        priority = selection.of_module(passage.module, Priority.IN if passage.on_screen else unless_listed)
         if not priority or selection.leaves_out(passage.topic, passage.name):
             continue
         draft = _PassageDraft(audience)
@@ -47,6 +49,11 @@ def passage_entries(
             text = passage.describe(draft)
         except HiddenFromAudience:
             remarks.withheld.append(passage.name)
+            continue
+        except Refusal as refusal:
+            if priority is Priority.IN:
+                raise
+            remarks.left_out_for(refusal, passage.name)
             continue
         remarks.withheld += draft.withheld
         if text:
@@ -73,6 +80,11 @@ class _PassageDraft:
 
     def row(self, table: str, name: str) -> GuardedRow:
         return self._audience.guarded(self.rules[table].find(name))
+
+    def open_rows(self, table: str) -> list[Row]:
+        found, audience = self.rules[table], self._audience
+        rows = found.rows if audience.sees(found) else []
+        return [row for row in rows if all(audience.sees_cell(row, heading) for heading in found.columns)]
 
     def words(self, text: str) -> str:
         return self._audience.words(text)
@@ -106,14 +118,11 @@ class _PassageDraft:
 
     def offer(self, button: TableButton) -> None:
         audience = self._audience
-        seen = [
-            roll
+        if all(
+            audience.sees(roll.table) and any(audience.sees_column(roll.table, each) for each in roll.columns)
             for roll in button.rolls
-            if audience.sees(roll.table)
-            and any(audience.sees_column(roll.table, each) for each in roll.columns)
-        ]
-        if seen:
-            self.buttons.append(button._replace(rolls=seen))
+        ):
+            self.buttons.append(button)
 
     def _add_table(self, name: str, only: str | None) -> str:
         """Adds a table, or its rows of one name, to those cited. Gives its title."""

@@ -82,11 +82,11 @@ def _text_to_search(path: Path) -> bytes:
 
 def _as_json(record: Record) -> dict[str, Any]:
     sections = [[each.title, list(map(_block_as_json, each.blocks))] for each in record.sections]
-    return {"kind": record.kind, "gm": record.gm, "sections": sections}
+    return {**vars(record), "sections": sections}
 
 
 def _block_as_json(block: Block) -> dict[str, Any]:
-    fields = ("name", "text", "odds", "computed") if isinstance(block, Rule) else _CHART_FIELDS
+    fields = ("name", "text", "odds", "computed", "workings") if isinstance(block, Rule) else _CHART_FIELDS
     return {name: getattr(block, name) for name in fields}
 
 
@@ -94,12 +94,19 @@ def _from_json(data: Any) -> Record:
     sections = [
         Section(_text(title), list(map(_block_from_json, blocks))) for title, blocks in data["sections"]
     ]
-    return Record(KINDS[KINDS.index(data["kind"])], bool(data["gm"]), sections)
+    tables, left_out = (list(map(_text, data[name])) for name in ("tables", "left_out"))
+    return Record(KINDS[KINDS.index(data["kind"])], bool(data["gm"]), sections, tables, left_out)
 
 
 def _block_from_json(data: Any) -> Block:
     if "text" in data:
-        return Rule(_text(data["name"]), _text(data["text"]), bool(data["computed"]), _text(data["odds"]))
+        return Rule(
+            _text(data["name"]),
+            _text(data["text"]),
+            bool(data["computed"]),
+            _text(data["odds"]),
+            workings=_text(data["workings"]),
+        )
     headings, rows = list(map(_text, data["headings"])), [list(map(_text, row)) for row in data["rows"]]
     if any(len(row) != len(headings) for row in rows):
         raise ValueError("a ragged table")

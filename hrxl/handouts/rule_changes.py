@@ -33,10 +33,11 @@ class _Printed(NamedTuple):
 
 #: What shows two versions to be one rule, from the surest sign down. None is no sign.
 _SIGNS: Sequence[Callable[[_Printed], Hashable]] = (
-    lambda each: (each.title, each.rule.text),
+    lambda each: (each.title, each.rule.text),  # it is untouched
+    # It is edited, and then also moved to another topic.
     lambda each: (each.topic, match_key(each.title), each.rule.computed) if each.title else None,
     lambda each: (match_key(each.title), each.rule.computed) if each.title else None,
-    lambda each: each.rule.text,
+    lambda each: None if each.rule.workings else each.rule.text,  # it is renamed
 )
 
 
@@ -96,14 +97,16 @@ def _edit_in_words(was: _Printed, now: _Printed, quotable: Quotable) -> str:
     A computed rule's old wording is never quoted: the variant behind it may be secret now.
     """
     lines = []
-    if (was.rule.text, was.rule.odds) != (now.rule.text, now.rule.odds):
+    if was.rule.text != now.rule.text:
         lines.append(f"Now: {now.rule.text}")
         kept = set(_AFTER_A_SENTENCE.split(now.rule.text))
         lost = " ".join(each for each in _AFTER_A_SENTENCE.split(was.rule.text) if each not in kept)
-        if was.rule.text == now.rule.text:
-            lines.append("Its words are the same, but its odds have changed.")
-        elif lost and not was.rule.computed and quotable(lost):
+        if lost and not was.rule.computed and quotable(lost):
             lines.append(f"Was: {lost}")
+    elif (was.rule.workings, was.rule.odds) != (now.rule.workings, now.rule.odds):
+        lines.append("Its words are the same, but what it rolls has changed.")
+    if lines and was.rule.odds not in ("", now.rule.odds) and quotable(was.rule.odds):
+        lines.append(was.rule.odds.replace("Odds", "Old odds", 1))
     if was.title and match_key(was.title) != match_key(now.label) and quotable(was.title):
         lines.append(f"It was called {was.title}.")
     return "\n".join(lines)

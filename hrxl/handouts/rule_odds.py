@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from hrxl.dice.expression import Bracketed, Constant, Expression, Operation, words_in_brackets
@@ -11,22 +11,17 @@ from hrxl.dice.operations import Unrolled, Value, as_words
 from hrxl.dice.source import DiceSource
 from hrxl.errors import Refusal
 from hrxl.functions.calls import odds_in_campaign
-from hrxl.functions.my_rules.finding import find_rule
-from hrxl.functions.my_rules.rule import INPUTS, LET, RESULT, RULE, WHEN, OwnRule, Step
+from hrxl.functions.my_rules.rule import RESULT, OwnRule, Step
 from hrxl.functions.odds_functions import chances
 from hrxl.functions.results.brackets import table_of
 from hrxl.functions.results.call_state import CallState
 from hrxl.functions.results.filling import outermost
 from hrxl.handouts.audience import Audience
+from hrxl.handouts.odds_guard import OddsGuard
 from hrxl.handouts.usual_inputs import usual_inputs
-from hrxl.names import key
-from hrxl.secrecy import SEED
 from hrxl.tables.cells import ShownNumber, text_of
-from hrxl.tables.layout import GM_ONLY
 from hrxl.tables.results import Link, bracketed, placed_parts
-from hrxl.tables.sheet_reads import GLANCED, OWN_RULE
-from hrxl.tables.steps_table import StepsTable
-from hrxl.tables.table import Table
+from hrxl.tables.sheet_reads import OWN_RULE
 from hrxl.wording import number, percent, printable, series
 
 _LONGEST_LINE = 120  # characters
@@ -39,11 +34,16 @@ _IS_WORDS, _IS_A_VALUE, _BETWEEN_PIECES = "\1", "\2", "\0"
 class Unfinished(NamedTuple):
     """A result that has dice or tables still to roll, as the page rolls a table's cell.
 
-    Its pieces are by turns a result's text, and a value to show as it is.
+    Its `text` has the values of the rule's own names filled in, each between two marks.
     """
 
-    pieces: tuple[str, ...]
+    text: str
     is_a_value: bool = False  # it is one table, whose lone dice then give only their total
+
+    def pieces(self) -> Iterator[tuple[str, str]]:
+        """Each stretch of the result as it was typed, with the value that follows it."""
+        pieces = self.text.split(_BETWEEN_PIECES)
+        return zip_longest(pieces[::2], pieces[1::2], fillvalue="")
 
 
 Outcome = int | float | str | Unfinished
@@ -57,7 +57,7 @@ class RuleOdds:
         self.rule = rule
         self.inputs = usual_inputs(rule)
         self._audience = audience
-        self._open: dict[str, bool] = {}  # whether each name that a run has read is free of secrets
+        self._guard = OddsGuard(audience)
         self._unfinished = replace(rule, steps=[self._left_unfinished(step) for step in rule.steps])
 
     @cached_property
@@ -84,7 +84,7 @@ class RuleOdds:
             found = chances(odds.map(_plain), self._order)
         except Refusal:
             return None
-        if not all(map(self._is_open, [OWN_RULE + self.rule.name, *read])):
+        if not self._guard.allows(frozenset([OWN_RULE + self.rule.name, *read]), found):
             return None
         return {_outcome(result): chance for result, chance in found.items()}
 
@@ -98,19 +98,21 @@ class RuleOdds:
             mean = round(sum(each * found[each] for each in numbers), 1)
             odds = f"{number(mean)} on average, {_most_often(numbers, found)}"
         else:
-            odds = " · ".join(f"{self._in_words(each)} ({percent(chance)})" for each, chance in found.items())
+            odds = " · ".join(
+                f"{self._outcome_in_words(each)} ({percent(chance)})" for each, chance in found.items()
+            )
         told = [
-            f"{each.label} {printable(as_words(each.start))}"
+            f"{each.label} is {printable(as_words(each.start))}"
             for each in self.inputs or ()
             if each.wanted.default is None or (type(each.start) is int and each.start)
         ]
-        line = f"Odds with {series(told)}: {odds}" if told else f"Odds: {odds}"
+        line = f"Odds if {series(told)}: {odds}" if told else f"Odds: {odds}"
         return line if len(line) <= _LONGEST_LINE and "\n" not in line else ""
 
-    def _in_words(self, outcome: Outcome) -> str:
+    def _outcome_in_words(self, outcome: Outcome) -> str:
         if not isinstance(outcome, Unfinished):
             return outcome if isinstance(outcome, str) else number(outcome)
-        pieces = (bracketed(f'"{piece}"') if at % 2 else piece for at, piece in enumerate(outcome.pieces))
+        pieces = (text + (value and bracketed(f'"{value}"')) for text, value in outcome.pieces())
         return self._audience.words("".join(pieces))
 
     @cached_property
@@ -134,33 +136,6 @@ class RuleOdds:
             if meanings and table_of(meanings[0]):
                 return replace(step, expression=Constant(_IS_A_VALUE + bracketed(step.expression.text)))
         return step
-
-    def _is_open(self, name: str) -> bool:
-        """Whether the audience sees all of a table, or of a rule, that a run has read."""
-        if self._audience.gm or name.startswith(GLANCED):
-            return True
-        if name not in self._open:
-            rulebook = self._audience.rulebook
-            if name.startswith(OWN_RULE):
-                rule = find_rule(rulebook, name.removeprefix(OWN_RULE))
-                self._open[name] = rule is None or self._sees_all_of_rule(rule)
-            else:
-                table = rulebook.find_table(name)
-                self._open[name] = table is None or isinstance(table, StepsTable) or self._sees_all_of(table)
-        return self._open[name]
-
-    def _sees_all_of_rule(self, rule: OwnRule) -> bool:
-        cells = ((row, heading) for row in rule.rows for heading in (RULE, INPUTS, LET, WHEN, RESULT))
-        return self._audience.sees(rule.rows[0].table) and all(self._audience.sees_cell(*at) for at in cells)
-
-    def _sees_all_of(self, table: Table) -> bool:
-        rows = (row for row in table.rows if key(row.text("Setting")) != key(SEED))  # no odds rest on that
-        return self._audience.sees(table) and all(
-            self._audience.sees_cell(row, heading)
-            for row in rows
-            for heading in table.headings
-            if heading != GM_ONLY and row.text(heading)
-        )
 
 
 def _most_often(numbers: Sequence[float], found: Chances) -> str:
@@ -200,4 +175,4 @@ def _outcome(result: Value) -> Outcome:
         return result
     if not result.startswith((_IS_WORDS, _IS_A_VALUE)):
         return printable(result)
-    return Unfinished(tuple(result[1:].split(_BETWEEN_PIECES)), is_a_value=result.startswith(_IS_A_VALUE))
+    return Unfinished(result[1:], is_a_value=result.startswith(_IS_A_VALUE))

@@ -1,21 +1,15 @@
 """Whether a handout has a rule or a table: by the cell on its sheet, by --leave-out, or as usual."""
 
 from collections.abc import Iterable
-from enum import IntEnum
 
-from hrxl.names import match_key
+from hrxl.handouts.document import Priority
+from hrxl.names import match_key, matching
 from hrxl.tables.catalog import MODULES
 from hrxl.tables.placement import PRINTED_IN, Placement, placement_in
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.table import Row, Table
 
-FIGHT_TOPICS = ("Combat", "Wounds")  # a screen starts with these
-
-
-class Priority(IntEnum):
-    OUT = 0
-    IF_ROOM = 1  # on a screen, which may have none
-    IN = 2
+_FIGHT_TOPICS = ("Combat", "Wounds")  # a screen starts with these
 
 
 class Selection:
@@ -34,8 +28,8 @@ class Selection:
         return self._priority(placement_in(row[PRINTED_IN]) if row else None, usual)
 
     def of_rule(self, row: Row, usual: Priority) -> Priority:
-        """The priority of a rule's first row. One that says nothing goes with its module."""
-        if placement := placement_in(row[PRINTED_IN]):
+        """The priority of a rule's first row. One that says nothing goes with its sheet or its module."""
+        if placement := placement_in(row[PRINTED_IN]) or placement_of(row.table):
             return self._priority(placement, usual)
         return self.of_module(row.text("Module") if "Module" in row.table.columns else "", usual)
 
@@ -47,6 +41,10 @@ class Selection:
             return usual if self.is_screen else Priority.IN
         here = Placement.SCREEN if self.is_screen else Placement.BOOKLET
         return Priority.IN if placement in (here, Placement.BOTH) else Priority.OUT
+
+
+def is_about_fights(topic: str) -> bool:
+    return bool(matching(topic, _FIGHT_TOPICS))
 
 
 def placement_of(table: Table) -> Placement | None:

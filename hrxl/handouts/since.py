@@ -1,15 +1,21 @@
 """Setting a handout beside an earlier one, or beside an earlier workbook, so that like meets like."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from hrxl.campaign import Campaign
 from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.changes import changes, charts_in
-from hrxl.handouts.document import Record, Section
-from hrxl.handouts.gathering import gather
+from hrxl.handouts.document import Record, Section, digest_of
+from hrxl.handouts.gathering import gather, names_to_leave_out
 from hrxl.handouts.options import HandoutOptions
+from hrxl.names import match_key
+
+
+def record_of(sections: Sequence[Section], options: HandoutOptions) -> Record:
+    left_out = [digest_of(match_key(name)) for name in options.leave_out]
+    return Record(str(options.kind), options.gm, sections, options.tables, left_out)
 
 
 def options_of_the_whole(options: HandoutOptions, audience: Audience) -> HandoutOptions:
@@ -30,7 +36,7 @@ def what_has_changed(now: Record, audience: Audience, options: HandoutOptions) -
         raise Refusal(
             "The earlier handout is the GM's copy, which holds secrets; give the one that the players had"
         )
-    if now.kind == "tables" != earlier.kind:  # only those tables are compared
+    if now.kind == "tables" and earlier.kind != "tables":  # only those tables are compared
         old = [
             chart for name, chart in charts_in(earlier.sections).items() if name in charts_in(now.sections)
         ]
@@ -44,10 +50,10 @@ def what_has_changed(now: Record, audience: Audience, options: HandoutOptions) -
 
 
 def _as_it_was_made(earlier: Record, options: HandoutOptions, audience: Audience) -> HandoutOptions:
-    names = options.tables
-    if earlier.kind == "tables":
-        names = [chart.title for chart in charts_in(earlier.sections).values()]
-    return replace(options, kind=earlier.kind, tables=_tables_seen(names, audience))
+    known = names_to_leave_out(audience.rulebook) if earlier.left_out else []
+    left_out = [name for name in known if digest_of(match_key(name)) in earlier.left_out]
+    tables = _tables_seen(earlier.tables, audience)
+    return replace(options, kind=earlier.kind, tables=tables, leave_out=[*options.leave_out, *left_out])
 
 
 def _sections(audience: Audience, options: HandoutOptions) -> list[Section]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hrxl.errors import Refusal
 from hrxl.handouts.audience import Audience, HiddenFromAudience
-from hrxl.handouts.casters_day import campaign_mark, day_data, metamagic_of
+from hrxl.handouts.casters_day import day_data, metamagic_of
 from hrxl.handouts.document import TICK_BOX, Block, Chart, Document, Rule, Section, Tally
 from hrxl.handouts.entry import Remarks
 from hrxl.handouts.left_out import left_out_notes
@@ -18,6 +18,7 @@ from hrxl.rules.characters.party import Member
 from hrxl.rules.magic.casters import SPELL_LEVELS, Caster, casters_of
 from hrxl.rules.magic.metamagic import level_cost
 from hrxl.rules.magic.spell_tables import CASTINGS_SPEND, POINTS, SLOTS, spell_tables
+from hrxl.tables import version
 from hrxl.tables.table import Row
 from hrxl.wording import number, sentences
 
@@ -33,11 +34,12 @@ _Allowance = tuple[int, dict[int, tuple[int, int | None]]]
 
 def trackers(blank: Document, audience: Audience, names: Sequence[str]) -> tuple[Document, list[str]]:
     """The document with a page for each caster, or for those named, and remarks for the GM."""
+    _refuse_a_game_with_no_spells(audience)
     casters, withheld = _casters_to_print(audience, names)
     metamagic = metamagic_of(audience)
     pages = [_page(audience, member, caster, bool(metamagic)) for member, caster in casters]
     days = [
-        day_data(caster, f"{campaign_mark(blank.title, audience)}/{page.title}", metamagic)
+        day_data(caster, f"{blank.title}/{page.title}", metamagic)
         for page, (_, caster) in zip(pages, casters, strict=True)
     ]
     notes = left_out_notes(audience, withheld)
@@ -49,6 +51,16 @@ def trackers(blank: Document, audience: Audience, names: Sequence[str]) -> tuple
 
 def _counts_spells(audience: Audience) -> bool:
     return audience.rulebook.includes(spell_tables(audience.rulebook).module)
+
+
+def _refuse_a_game_with_no_spells(audience: Audience) -> None:
+    """A workbook that keeps the tables of spell points in sight, as older ones all do, may be using them."""
+    rulebook = audience.rulebook
+    if not _counts_spells(audience):
+        costs = rulebook[POINTS.costs]
+        if costs.hidden or (rulebook.is_stand_in(costs) and not rulebook.predates(version.FORMAT_VERSION)):
+            modules = f"{SLOTS.module} or {POINTS.module}"
+            raise Refusal(f"This game counts no spells; add the module {modules} with Choose rules")
 
 
 def _casters_to_print(audience: Audience, names: Sequence[str]) -> tuple[list[tuple[Row, Caster]], list[str]]:

@@ -25,6 +25,7 @@ _HIGHEST_SCORE, _HIGHEST_LEVEL = 30, 20
 _LOWEST_BONUS, _HIGHEST_BONUS, _D20 = -5, 15, 20  # a larger die has bonuses in proportion
 _LARGEST_SCALE = 100  # a d1000 is not given a thousand values
 _ROUND_A_DEFAULT = 10
+_OTHER_WORDS = "something else"
 
 
 class UsualInput(NamedTuple):
@@ -72,7 +73,8 @@ def _words(rule: OwnRule, wanted: Input, default: Value | None) -> tuple[Sequenc
     results = [step for step in rule.steps if step.heading == RESULT]
     if any(_is_input(step.expression, wanted) for step in results):  # today's answer is tomorrow's input
         words += [step.words for step in results if step.words and not step.is_more_than_words]
-    values = list(dict.fromkeys(words if default is None else [default, *words]))
+    # A default is usually what no test looks for. Without one, that needs a name.
+    values = list(dict.fromkeys([*words, _OTHER_WORDS] if default is None else [default, *words]))
     return values, values[0]
 
 
@@ -108,13 +110,15 @@ class _InputUses:
         scale, divisor = min(max(most, _D20), _LARGEST_SCALE), min(self._divisor(), _D20)
         highest = max(scale, _HIGHEST_SCORE * divisor if scale == _D20 else 0)
         tested_against = self._tested_against()
-        if self._counts_dice():
+        if self._counts_dice():  # (pool)d6
             return 0, _MOST_DICE, _USUAL_DICE
-        if any(not isinstance(other, int) for other in tested_against) and rolls:
+        if any(not isinstance(other, int) for other in tested_against) and rolls:  # 2d6 <= morale
             return 0, highest, min((least + most) // 2, highest)
-        if divisor > 1:
+        if self._is_reduced_by_dice():  # damage - 2d6
+            return 0, 2 * highest, min(most, highest)
+        if divisor > 1:  # feet/10
             return 0, highest, _USUAL_DICE * divisor
-        if self._is_added() and not tested_against:
+        if self._is_added() and not tested_against:  # d20 + bonus
             return _LOWEST_BONUS * scale // _D20, _HIGHEST_BONUS * scale // _D20, 0
         constants = [each for each in tested_against if isinstance(each, int)]
         return 0, min(max([_HIGHEST_LEVEL, *constants]), _LARGEST_SCALE), 1
@@ -129,6 +133,10 @@ class _InputUses:
     def _is_added(self) -> bool:
         sums = (chain for chain in self._chains if chain.signs[0] in "+-")
         return any(self._is_it(operand) for chain in sums for operand in chain.operands)
+
+    def _is_reduced_by_dice(self) -> bool:
+        firsts = (chain.rest[0] for chain in self._chains if self._is_it(chain.first))
+        return any(sign == "-" and has_terms(amount) for sign, amount in firsts)
 
     def _divisor(self) -> int:
         firsts = (chain.rest[0] for chain in self._chains if self._is_it(chain.first))

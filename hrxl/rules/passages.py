@@ -4,7 +4,7 @@ A passage reads every number and name through its `Handout`, so that it says wha
 tells a player a secret.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from hrxl.functions.results.table_rolls import Roll
@@ -32,6 +32,9 @@ class TableButton(NamedTuple):
     rolls: Sequence[Roll]
     before: str = ""  # words to show with the results
     after: str = ""
+    #: The options for each thing that the reader chooses first. Then only one of `rolls` is made: they run
+    #: through every choice, the last option changing fastest.
+    choices: Mapping[str, Sequence[str]] | None = None
 
 
 class Handout(Protocol):
@@ -49,6 +52,9 @@ class Handout(Protocol):
 
     def row(self, table: str, name: str) -> VisibleRow:
         """Gives a table's row by its name."""
+
+    def open_rows(self, table: str) -> list[Row]:
+        """Gives the rows of a table that the reader may see all of, which may be none."""
 
     def words(self, text: str) -> str:
         """Makes a setting's text ready to print."""

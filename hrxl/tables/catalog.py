@@ -61,7 +61,7 @@ class Column:
 
     @property
     def module(self) -> str | None:
-        """The module that a setting belongs to; None if every campaign has it."""
+        """The module that a setting or a column belongs to; None if every campaign has it."""
         return self.schema.get("x-module")
 
     @property

@@ -81,7 +81,7 @@ def test_a_word_table_has_its_title_on_each_page(tmp_path):
     command = [program("soffice"), profile, "--headless", "--convert-to", "pdf", "long.docx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=300)
     pages = pdf_pages((tmp_path / "long.pdf").read_bytes())
-    assert len(pages) > 3 and all("Long" in page.splitlines() for page in pages)
+    assert len(pages) > 3 and all(page.splitlines().count("Long") == 1 for page in pages)
 
 
 def test_a_table_that_runs_on_across_a_screens_columns_is_named_above_each():
@@ -98,3 +98,11 @@ def test_the_fumbles_rule_reads_as_sentences():
     )
     book = Book(Preset="realms").set("Fumble rules", "realms", "Every fumble", "Allies laugh.")
     assert " After any fumble: Allies laugh. " in book.rules()["Fumbles"]
+
+
+def test_a_class_has_only_the_columns_that_the_game_uses():
+    realms, spelljammer = (
+        Book(Preset=each).charts()["Classes"].headings for each in ("realms", "spelljammer")
+    )
+    assert set(spelljammer) - set(realms) == {"Tradition", "Levels a magic point", "Weapon groups"}
+    assert "Skill group" not in spelljammer

@@ -59,13 +59,30 @@ def test_an_edited_rule_is_changed_and_not_new_plus_dropped(since, old_title, ne
     ]
 
 
-def test_a_rule_whose_dice_change_under_the_same_words_is_listed(since):
+@pytest.mark.parametrize(
+    ("was", "now", "more"),
+    [("d2", "d8", "\nOld odds: 1 (50%) · 2 (50%)"), ("IF(n > 9, 1, 2)", "IF(n > 8, 1, 2)", "")],
+)
+def test_a_rule_whose_rows_change_under_the_same_words_is_listed(since, was, now, more):
     old, new = (
-        with_rules(Book(Preset="blank"), ["Luck", None, None, None, dice, "Roll."]) for dice in ("d2", "d8")
+        with_rules(Book(Preset="blank"), ["Luck", "n=0", None, None, each, "Roll."]) for each in (was, now)
     )
     (rule,) = since(new, old)
-    assert rule.text == "Now: Roll.\nIts words are the same, but its odds have changed."
-    assert rule.odds == "Odds: 4.5 on average, from 1 to 8"
+    assert rule.text == f"Its words are the same, but what it rolls has changed.{more}"
+
+
+def test_a_page_of_changes_leaves_out_and_adds_what_its_booklet_did(since, tmp_path):
+    book = game().add_wizard().share("Next week", ["d2", "Result"], [1, "zqplans"], [2, "x"])
+    assert (
+        since(
+            book,
+            book,
+            old_options={"kind": "booklet", "leave_out": ["next week", "Magic"], "tables": ["Party"]},
+        )
+        == NOTHING
+    )
+    page = book.render(".md", kind="changes", since=earlier_handout(tmp_path / "earlier.md"))
+    assert [word for word in ("zqplans", "ext week") if word in source_of(page, ".md")] == []
 
 
 def test_chosen_tables_are_compared_with_those_alone(since):
@@ -125,6 +142,7 @@ def test_one_page_of_changes_and_the_next_from_that(folder):
 def test_a_booklet_may_replace_the_one_that_it_is_compared_with(folder):
     assert handout("-o", "rules.html") == 0
     game(cost=90).save(folder / "campaign.xlsx")
+    assert handout("-o", "rules.html", "--since", "rules.html", "--kind", "changes") == 1
     assert handout("-o", "rules.html", "--since", "rules.html") == 0
     assert "Changes to Spell costs" in text_of((folder / "rules.html").read_bytes(), ".html")
 

@@ -3,6 +3,7 @@
 import pytest
 
 from hrxl.campaign import Campaign
+from hrxl.errors import Refusal
 from hrxl.functions.my_rules.finding import rule_called
 from hrxl.handouts.document import Rule
 from hrxl.handouts.usual_inputs import usual_inputs
@@ -41,7 +42,7 @@ def test_every_format_has_each_rule_with_its_words_and_odds(suffix):
         "Add 2.",
         "Nerve",
         "Roll under grit.",
-        "Odds with grit 7: Stands (58.3%) · Runs (41.7%)",
+        "Odds if grit is 7: Stands (58.3%) · Runs (41.7%)",
     )
     assert [words for words in wanted if words not in shown] == []
 
@@ -72,22 +73,65 @@ def test_a_rule_with_no_title_is_never_a_part_of_the_one_before():
     ]
 
 
-def test_a_rule_with_no_words_for_players_is_printed_row_by_row():
+def test_a_rule_with_no_words_for_players_has_its_odds_and_none_of_its_rows():
+    book = with_rules(blank(), NERVE[0][:5], NERVE[1])
+    odds = "Odds if grit is 7: Stands (58.3%) · Runs (41.7%)"
+    assert printed(book, "Nerve") == Rule("Nerve", "Ask the GM how it is rolled.", odds=odds)
+    assert book.notes() == ['Printed with no words, for want of any under "For players": Nerve.']
+
+
+def test_a_rule_that_runs_joins_the_house_rule_of_its_own_topic():
+    book = with_rules(blank(), [*NERVE[0], "Morale"], NERVE[1])
+    for topic in ("Morale", "Downtime"):
+        book.add_row("House rules", {"Topic": topic, "Title": "Nerve", "Rule": f"In {topic}."})
+    assert rules_under(book, "Morale")[0].text == "In Morale.\n\nRoll under grit."
+    assert rules_under(book, "Downtime") == [Rule("Nerve", "In Downtime.")]
+
+
+def test_no_title_comes_twice_in_a_topic():
+    for section in Book().document().sections:
+        names = [block.name for block in section.blocks if isinstance(block, Rule)]
+        assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("Then roll twice on [[Mood]].", "Then roll twice on Mood."),
+        ("See [[Mood]].", "See Mood."),
+        ("Roll on [[Mood+1]].", "Roll on Mood, adding 1."),
+        ("You see [[Mood]] on [[Mood]].", "You see [roll on Mood] on [roll on Mood]."),
+    ],
+)
+def test_words_that_say_to_roll_do_not_say_it_twice(words, said):
+    book = blank().share("Mood", ["d2", "Result"], [1, "calm"], [2, "cross"])
+    assert (
+        book.add_row("House rules", {"Topic": "Talk", "Title": "Gifts", "Rule": words}).rules()["Gifts"]
+        == said
+    )
+
+
+def test_notes_for_the_gm_on_a_table_do_not_cost_a_rule_its_odds():
+    book = with_rules(blank(), ["Greet", "n=0", None, None, "[[Mood+n]]", "Words."])
+    book.share("Mood", ["d2", "Result", "GM notes"], [1, "calm", "zq"], [2, "cross", None])
+    assert printed(book, "Greet").odds == "Odds: calm (50%) · cross (50%)"
+
+
+def test_many_slow_rules_do_not_hold_up_the_handout():
     book = with_rules(
         blank(),
-        ["Move", "stat", "total = 2d6+stat", "total >= 7", "You do it"],
-        [None, None, None, "else", "You fail"],
+        *(
+            [f"Slow {name}", None, "p=3d100, q=3d100, r=3d100", None, "MAX(p*q,r)", "Words."]
+            for name in "ABCDEFGHIJKL"
+        ),
     )
-    assert printed(book, "Move").text == (
-        "It goes by stat. Let total = 2d6+stat. If total >= 7: You do it.\nOtherwise: You fail."
-    )
-    assert book.notes() == ['Printed row by row, for want of words under "For players": Move.']
+    assert book.notes() == ["Some rules' odds took so long that those after them have none, and no button."]
 
 
 def test_a_house_rule_and_the_rule_that_runs_it_are_one():
     book = with_rules(blank(), NERVE[0][:5], NERVE[1])
     book.add_row("House rules", {"Topic": "Hirelings", "Title": "Nerve", "Rule": "They may run."})
-    odds = "Odds with grit 7: Stands (58.3%) · Runs (41.7%)"
+    odds = "Odds if grit is 7: Stands (58.3%) · Runs (41.7%)"
     assert rules_under(book, "Hirelings") == [Rule("Nerve", "They may run.", odds=odds)]
     assert "Other rules" not in [each.title for each in book.document().sections]
 
@@ -96,8 +140,8 @@ def test_a_house_rule_and_the_rule_that_runs_it_are_one():
     ("cells", "odds"),
     [
         ([None, None, None, "1d2"], "Odds: 1 (50%) · 2 (50%)"),
-        (["feet", None, None, "(feet/10)d6"], "Odds with feet 30: 10.5 on average, nearly always 5 to 16"),
-        (["dc=5", None, None, "d6 >= dc"], "Odds with dc 5: FALSE (66.7%) · TRUE (33.3%)"),
+        (["feet", None, None, "(feet/10)d6"], "Odds if feet is 30: 10.5 on average, nearly always 5 to 16"),
+        (["dc=5", None, None, "d6 >= dc"], "Odds if dc is 5: FALSE (66.7%) · TRUE (33.3%)"),
         ([None, None, None, "d8"], "Odds: 4.5 on average, from 1 to 8"),
         (
             [None, "n = d2", None, "[[n]] wolves and 1d6 rats"],
@@ -119,6 +163,8 @@ def test_the_odds_are_printed_if_they_fit_a_line(cells, odds):
         ("skill", "IF(d% <= skill/5, 2, d% <= skill)", (0, 100, 50)),
         ("bonus", "d20 + bonus >= 11", (-5, 15, 0)),
         ("pool", "(pool)d6cs>=5", (0, 20, 3)),
+        ("damage", "MAX(0, damage - 2d6)", (0, 60, 12)),
+        ("land", 'IF(land <> "desert", d4, 0)', ("desert", "something else", "desert")),
         ("size", "1d(size)", (4, 20, 8)),
         ("feet", "(feet/10)d6", (0, 300, 30)),
         ("price=500", "price + d6", (490, 510, 500)),
@@ -167,6 +213,9 @@ SECRET_RULE = {
         {"Let": "gem = [[Gems]]", "Result": "gem[Price]"},
         {"Let": "door = [[Doors]]", "Result": "door"},
         {"Result": 'RULE("Lore","dragon","Hoard") + d2'},
+        {"Let": "gem = [[Gems]]", "When": "gem[Price] = 70707", "Result": "Ouch"},
+        {"Let": "gem = [[Noted]]", "Result": "gem[GM notes]"},
+        {"Result": 'IF(d2 = 1, RULE("Settings","Seed","Value"), "none")'},
         {"Result": "d2", "Topic": "zqtopic (secret)"},
     ],
 )
@@ -175,6 +224,9 @@ def test_no_odds_button_or_row_tells_a_secret(cells, words):
     book = with_rules(blank(), {"Rule": "Open", "For players": words, **cells}, SECRET_RULE)
     book.add_sheet("zqvault", ["d2", "Result"], [1, 70707], [2, 80808])
     book.share("Gems", ["d2", "Kind", "Price (GM only)"], [1, "jet", 70707], [2, "opal", 80808])
+    book.setting("Seed", "zqseed").share(
+        "Noted", ["d2", "Kind", "GM notes"], [1, "jet", "zq"], [2, "opal", "zq"]
+    )
     book.share("Doors", ["d2", "Result", "GM only"], [1, "open", None], [2, "zqtrap", "yes"])
     book.add_sheet("Lore", ["Beast", "Hoard", None, "Hidden from players"], ["dragon", 70707])
     page = source_of(book.render(".html"), ".html")
@@ -198,6 +250,11 @@ def test_a_game_without_spell_points_has_no_metamagic_on_its_tracker(preset):
     document = Book(Preset=preset).add_wizard().document("tracker")
     assert "Metamagic" not in str(document) and document.rolls["days"][0]["metamagic"] is None
     assert ("This game counts no spells" in str(document)) == (preset != "5e")
+
+
+def test_a_game_that_has_put_spell_points_away_is_told_how_to_get_a_tracker():
+    with pytest.raises(Refusal, match="This game counts no spells; add the module"):
+        Book(Preset="bx").add_wizard().hide("Spell costs").document("tracker", gm=True)
 
 
 def test_the_paper_tracker_has_a_box_for_each_casting():

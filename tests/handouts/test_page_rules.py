@@ -6,7 +6,7 @@ import pytest
 
 from tests.handouts.browser import TAP_MANY, assert_frequencies, rule_on
 from tests.handouts.own_game import with_rules
-from tests.handouts.samples import Book
+from tests.handouts.samples import Book, source_of
 
 
 def blank_with(*rows):
@@ -18,7 +18,7 @@ def blank_with(*rows):
 def choose(page, rule, **inputs):
     rule_on(page, rule).get_by_role("button").tap()
     for name, value in inputs.items():
-        page.get_by_label(name.replace("_", " ")).select_option(value)
+        page.locator("#result").get_by_label(name.replace("_", " ")).select_option(value)
 
 
 def test_a_rule_is_rolled_with_the_inputs_that_are_chosen(opened):
@@ -110,3 +110,30 @@ def test_a_house_rules_button_adds_the_modifier_that_its_words_do(opened):
     )
     choose(page, "Gifts")
     assert_frequencies(page, None, {"calm": 1 / 4, "warm": 3 / 4})
+
+
+def test_a_crits_effect_takes_its_column_the_armor_and_the_weapon(opened):
+    book = Book(Preset="spelljammer")
+    book.add_sheet(
+        "Critical effects",
+        ["d20", "Slashing", "Piercing", "Bludgeoning"],
+        ["1-10", "a", "b", "c"],
+        ["11+", "d", "e", "f"],
+    )
+    page = opened(book)
+    choose(page, "Critical hits", Kind="Piercing", Armor="unarmored", Weapon="×3")  # +2, and +4
+    assert_frequencies(page, None, {"b": 4 / 20, "e": 16 / 20})
+
+
+def test_a_table_that_is_left_out_is_not_in_the_page_for_a_rule_to_roll(opened):
+    book = blank_with(["Dig", None, None, None, "[[Gems]]"]).beside("Gems", "Not printed")
+    assert "opals" not in source_of(book.render(".html"), ".html")
+    assert rule_on(opened(book), "Dig").get_by_role("button").count() == 0
+
+
+def test_an_input_with_one_value_on_offer_says_which_and_the_gm_is_told(opened):
+    book = blank_with(["Hoard", "level", None, None, "level*100+d100+d200*100", "Words."])
+    page = opened(book)
+    choose(page, "Hoard")
+    assert page.locator("#result option").all_text_contents() == ["1"]
+    assert book.notes(".html") == ["Hoard's odds are slow to work out, so its button offers only level 1."]

@@ -13,7 +13,9 @@ RELEASED = ("mixed", "ethshar", "cyclopedia", "spelljammer", "realms", "homegame
 def assert_all_is_at_a_glance_or_a_tap_away(page):
     for tab in page.locator(".shelf button:visible").all():
         tab.click()
-        assert page.locator(".open :is(h3, b)").first.text_content() == tab.text_content()
+        assert page.locator(".open :is(h3, b)").first.text_content() == tab.text_content().removesuffix(
+            " table"
+        )
         assert is_in_sight(page, ".open :is(h3, b)", clear_of=["search"])
         if page.viewport_size == PHONE:
             page.tap(".closer")
@@ -34,11 +36,18 @@ def test_a_fights_rules_fit_the_window(opened, preset):
     assert_all_is_at_a_glance_or_a_tap_away(page)
 
 
+def test_a_games_finer_points_of_fighting_are_there_too(opened):
+    page = opened(Book(Preset="ethshar"), size=LAPTOP, kind="screen")
+    assert {"Two weapons", "Knockouts", "Mounted combat"} <= set(page.locator(".rule b").all_text_contents())
+
+
 def test_the_gms_own_rules_and_tables_are_there_too(opened):
     page = opened(own_game(), size=LAPTOP, kind="screen", gm=True)
     assert page.evaluate("document.documentElement.scrollHeight") <= LAPTOP["height"]
     assert is_in_sight(page, ".rule:has(b:text-is('Flanking'))")
-    assert {"Scars", "Revels", "Prices"} <= set(page.locator(".shelf button:visible").all_text_contents())
+    assert {"Scars table", "Revels", "Prices"} <= set(
+        page.locator(".shelf button:visible").all_text_contents()
+    )
     assert_all_is_at_a_glance_or_a_tap_away(page)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.handouts.browser import is_in_sight
+from tests.handouts.browser import is_in_sight, rule_on
 from tests.handouts.samples import Book
 
 FOUND = "main tbody tr:visible, main .rule:visible"
@@ -44,9 +44,28 @@ def test_words_are_found_as_a_phone_types_them(opened):
         "inn's": "Tabs",
         '"slate"': "Tabs",
         "Fumble ": "Fumbles",
+        "two-weapon": "Two weapons",
+        "thieves": "Thief skills",
     }.items():
         page.fill("search input", typed)
         assert name in page.locator(".rule:visible b").all_text_contents(), typed
+
+
+def test_a_word_is_found_only_where_one_starts_and_a_title_comes_first(opened):
+    book = Book(Preset="blank")
+    for title, words in (
+        ("Races", "Each has its place."),
+        ("Cover", "Add 2 to AC, and halve crits."),
+        ("Crits", "Ouch."),
+    ):
+        book.add_row("House rules", {"Topic": title[0], "Title": title, "Rule": words})
+    page = opened(book)
+    page.fill("search input", "AC")
+    assert page.locator(".rule:visible b").all_text_contents() == ["Cover"]
+    page.fill("search input", "crits (")
+    assert page.inner_text("#found") == "None found"
+    page.fill("search input", "crit")
+    assert rule_on(page, "Crits").bounding_box()["y"] < rule_on(page, "Cover").bounding_box()["y"]
 
 
 def test_from_mid_page_the_first_result_shows_and_the_place_is_kept(opened):
@@ -56,7 +75,7 @@ def test_from_mid_page_the_first_result_shows_and_the_place_is_kept(opened):
     page.tap("search input")
     page.keyboard.type("level")
     assert page.locator(FOUND).count() > 100
-    assert is_in_sight(page, FOUND, clear_of=["search"])
+    assert is_in_sight(page, ".rule:has(b:text-is('Level adjustment'))", clear_of=["search"])
     for _ in "level":
         page.keyboard.press("Backspace")
     assert page.evaluate("scrollY") == place > 5000

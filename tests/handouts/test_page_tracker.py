@@ -35,7 +35,7 @@ def test_the_day_outlasts_a_reload_and_is_kept_for_each_campaign_and_caster(open
             .add_row("Party", {"Name": "Odo", "Class": "Wizard", "Level": 3, "INT": 13})
         )
 
-    page = opened(party(Seed="one"), kind="tracker")
+    page = opened(party(), kind="tracker")
     cast(page, 2, 2, 0)
     page.reload()
     assert page.locator(".day output").all_inner_texts() == [
@@ -43,10 +43,9 @@ def test_the_day_outlasts_a_reload_and_is_kept_for_each_campaign_and_caster(open
         "600 of 600 points left",
     ]
     assert "remembers" in page.inner_text(".remembers")
-    for other in (party(Seed="two"), party(Seed="one", **{"Campaign name": "Another"})):
-        reopen(page, tmp_path / "handout.html", other)
-        assert left(page) == "600 of 600 points left"
-    reopen(page, tmp_path / "handout.html", party(Seed="one"), casters=["Mira"])
+    reopen(page, tmp_path / "handout.html", party(**{"Campaign name": "Another"}))
+    assert left(page) == "600 of 600 points left"
+    reopen(page, tmp_path / "handout.html", party(), casters=["Mira"])
     assert left(page) == "175 of 600 points left"
 
 
@@ -80,6 +79,13 @@ def test_each_refusal_has_its_reason_and_costs_nothing(opened):
     page.get_by_label("Enlarge").fill("2.5")
     assert cast(page, 0) == "Enlarge needs a whole number."
     assert left(page) == "75 of 600 points left"
+
+
+def test_a_stretched_spell_says_what_it_counts_as_and_that_it_may_surge(opened):
+    page = opened(Book().add_row("Party", {"Name": "Mira", "Class": "Wizard", "Level": 9}), kind="tracker")
+    page.tap("summary:text('Metamagic')")
+    page.get_by_label("Empower").fill("130")
+    assert cast(page, 1) == "1st level, Empower 130% (counts as 2nd): 230 points. Check for a wild surge."
 
 
 def test_all_twenty_four_cantrips_can_be_cast(opened):

@@ -89,6 +89,12 @@ def test_a_pdf_screen_leaves_off_what_it_has_no_room_for_and_says_so():
     assert note.startswith(f"Left off the screen for want of room: List{len(kept) - 1}, ")
 
 
+def test_a_broken_house_rule_does_not_stop_the_screen():
+    book = Book(Preset="5e").set("House rules", ("Combat", "Flanking"), "In force", "maybe")
+    (note,) = book.notes(kind="screen")
+    assert note.startswith("⚠ House rules!D4") and note.endswith("Until then, House rules is left out.")
+
+
 def test_a_broken_table_of_the_gms_stops_only_a_screen_that_must_have_it():
     book = Book().share("Omens", ["d4", "Result"], [1, "crows"], [4, "hail"])
     (note,) = book.notes(kind="screen")

@@ -1,6 +1,8 @@
 """What each game shows, and Choose rules on a file."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -309,3 +311,9 @@ def test_format_2s_own_sheets_and_columns_are_not_taken_for_the_new_ones():
     choose(package)
     assert seen() == before and not package.is_hidden("Weapon mishaps")
     assert "My Spell slots" in package.sheet_names()
+
+
+def test_the_command_alone_leaves_the_empty_sheets_of_commands_hidden(tmp_path):
+    new_game("5e").create(tmp_path / "campaign.xlsx")
+    command = [sys.executable, "-m", "hrxl", "rules", tmp_path / "campaign.xlsx"]
+    assert "Nothing changed" in subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -3,7 +3,6 @@
 import datetime
 import io
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -51,15 +50,15 @@ def render(document: Document, options: HandoutOptions, notes: list[str]) -> byt
         writer.word.add_paragraph(document.subtitle, "Subtitle")
     if document.has_contents:
         writer.contents()
-    places, links = count(), Links(document)
-    for number, section in enumerate(document.sections):
+    links = Links(document)
+    for number, (section, blocks) in enumerate(document.placed()):
         if section.title:
             heading = writer.heading(section.title, 1, f"topic{number}")
             heading.paragraph_format.page_break_before = section.new_page or (
                 document.has_contents and number == 0
             )
-        for block in section.blocks:
-            bookmark = _bookmark_of(next(places))
+        for place, block in blocks:
+            bookmark = _bookmark_of(place)
             if isinstance(block, Rule):
                 writer.rule(block, links.spans(block.text, section), bookmark)
             elif isinstance(block, Cards):
@@ -69,6 +68,10 @@ def render(document: Document, options: HandoutOptions, notes: list[str]) -> byt
     saved = io.BytesIO()
     writer.word.save(saved)
     return saved.getvalue()
+
+
+def _may_run_on(panel: layout.Panel) -> bool:
+    return sum(map(panel.lines, panel.rows)) > _MOST_LINES_UNBROKEN
 
 
 def _bookmark_of(place: int) -> str:
@@ -146,15 +149,13 @@ class _Writer:
 
     def contents(self) -> None:
         """Adds links to the sections, without page numbers, which only a word processor could work out."""
-        places = count()
-        for number, section in enumerate(self.document.sections):
+        for number, (section, blocks) in enumerate(self.document.placed()):
             paragraph = self.word.add_paragraph(style="Handout Contents")
             paragraph._p.append(_link(section.title, f"topic{number}", self._id("Handout Name")))
-            blocks = [(block, next(places)) for block in section.blocks]
-            for at, (chart, place) in enumerate(each for each in blocks if isinstance(each[0], Chart)):
-                assert isinstance(chart, Chart)
+            charts = [(place, block.title) for place, block in blocks if isinstance(block, Chart)]
+            for at, (place, title) in enumerate(charts):
                 paragraph.add_run(" · " if at else "\t")
-                paragraph._p.append(_link(chart.title, _bookmark_of(place)))
+                paragraph._p.append(_link(title, _bookmark_of(place)))
 
     def heading(self, title: str, level: int, bookmark: str) -> Any:
         paragraph = self.word.add_paragraph(title, f"Heading {level}")
@@ -181,13 +182,15 @@ class _Writer:
         if rule.odds:
             paragraph.add_run(f"\n{rule.odds}", "Handout Odds")
 
-    def _aside(self, text: str, keep: bool) -> None:
-        self.word.add_paragraph(text, "Handout Aside").paragraph_format.keep_with_next = keep
+    def _aside(self, text: str, keep: bool) -> Any:
+        paragraph = self.word.add_paragraph(text, "Handout Aside")
+        paragraph.paragraph_format.keep_with_next = keep
+        return paragraph
 
     def chart(self, chart: Chart, bookmark: str) -> None:
-        self.heading(chart.title, 2, bookmark)
+        titles = [self.heading(chart.title, 2, bookmark)]
         if chart.caption:
-            self._aside(chart.caption, keep=True)
+            titles.append(self._aside(chart.caption, keep=True))
         ems = self.room * layout.POINTS_A_MM / self.size
         panels, room = layout.panels(chart, ems), self.room
         is_narrow = len(panels) == 1 and panels[0].natural < ems * _NARROW and not (chart.form or chart.tally)
@@ -195,21 +198,32 @@ class _Writer:
             panels, room = layout.panels(chart, ems * _NARROW), room * _NARROW
         for number, panel in enumerate(panels):
             if number:
-                self._aside(f"{chart.title}, further columns", keep=True)
-            self._panel(panel, room, chart)
+                titles = [self._aside(f"{chart.title}, further columns", keep=True)]
+            table = self._panel(panel, room, chart.form)
+            if _may_run_on(panel) and not chart.form:
+                self._repeat_on_each_page(titles, table)
         if chart.footnote:
             self._aside(chart.footnote, keep=False)
 
-    def _panel(self, panel: layout.Panel, room: float, chart: Chart) -> None:
-        form = chart.form
+    def _repeat_on_each_page(self, titles: Sequence[Any], table: Any) -> None:
+        """Moves a table's titles into a row of its head, which is all that Word repeats."""
+        span = f'<w:tcPr><w:gridSpan w:val="{len(table.tblGrid)}"/></w:tcPr>'
+        row = parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr><w:tc>{span}</w:tc></w:tr>")
+        row[-1].extend(title._p for title in titles)
+        table.tblGrid.addnext(row)
+        # With no paragraph between them, Word would join it to a table before it.
+        table.addprevious(
+            parse_xml(
+                f'<w:p {_W}><w:pPr><w:spacing w:after="0" w:line="20" w:lineRule="exact"/></w:pPr></w:p>'
+            )
+        )
+
+    def _panel(self, panel: layout.Panel, room: float, form: bool) -> Any:
         heading_style, cell_style = self._id("Handout Column"), self._id("Handout Cell")
         lines = [panel.lines(row) for row in panel.rows]
         # The heading row stays with the first rows, and a short table stays in one piece.
-        kept = len(lines) if sum(lines) <= _MOST_LINES_UNBROKEN else min(2, len(lines))
+        kept = min(2, len(lines)) if _may_run_on(panel) else len(lines)
         rows = []
-        if kept < len(lines) and not form:  # Word repeats only a table's first rows on the next page
-            title = _paragraph(_run(chart.title), self._id("Handout Aside"), keep=True)
-            rows.append(("<w:cantSplit/><w:tblHeader/>", [("", title)]))
         for at, row in enumerate([panel.headings, *panel.rows]):
             shade = _STRIPED if at % 2 == 1 and not form else ""
             cells = [
@@ -224,7 +238,7 @@ class _Writer:
                 properties += "<w:tblHeader/>"
             rows.append((properties, cells))
         look = _borders(_GRID if form else ["bottom"], "single", GOLD)
-        self._table([share * room for share in panel.shares], rows, look, _CELL_PADDING)
+        return self._table([share * room for share in panel.shares], rows, look, _CELL_PADDING)
 
     def cards(self, cards: Cards) -> None:
         name, line = self._id("Handout Name"), self._id("Handout Card")
@@ -241,7 +255,7 @@ class _Writer:
 
     def _table(
         self, widths: list[float], rows: list[tuple[str, list[tuple[str, str]]]], look: str, padding: int
-    ) -> None:
+    ) -> Any:
         """Adds a table. Each row is its properties and cells; each cell is its properties and paragraphs."""
         twips = [round(width * _TWIPS_A_MM) for width in widths]
         sides = "".join(f'<w:{side} w:w="{padding}" w:type="dxa"/>' for side in ("left", "right"))
@@ -253,11 +267,11 @@ class _Writer:
         ]
         for row_properties, cells in rows:
             xml.append(f"<w:tr><w:trPr>{row_properties}</w:trPr>")
-            if len(cells) < len(twips):  # a title, across them all
-                cells = [(f'<w:gridSpan w:val="{len(twips)}"/>', cells[0][1])]
-            for width, (properties, text) in zip(twips if cells[1:] else [sum(twips)], cells, strict=True):
+            for width, (properties, text) in zip(twips, cells, strict=True):
                 xml.append(
                     f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{properties}</w:tcPr>{text}</w:tc>'
                 )
             xml.append("</w:tr>")
-        self.word.element.body.sectPr.addprevious(parse_xml("".join(xml) + "</w:tbl>"))
+        table = parse_xml("".join(xml) + "</w:tbl>")
+        self.word.element.body.sectPr.addprevious(table)
+        return table

@@ -1,34 +1,35 @@
 """One HTML file that needs no network, and no script to be read."""
 
-from itertools import count
 from typing import Any
 
 from hrxl.handouts.document import TICK_BOX, Block, Cards, Chart, Document, Rule, Section
 from hrxl.handouts.formats import jinja, layout
 from hrxl.handouts.formats.links import Links, Span
 from hrxl.handouts.options import HandoutOptions
+from hrxl.handouts.selection import is_about_fights
 
 _PAGE, _SCREEN_COLUMN = 50, 33  # ems, on paper
 
 
 def render(document: Document, options: HandoutOptions, notes: list[str]) -> bytes:
-    places, links = count(), Links(document)
+    links = Links(document)
     room = _SCREEN_COLUMN if document.kind == "screen" else _PAGE
 
-    def block_data(block: Block, section: Section) -> dict[str, Any]:
+    def block_data(place: int, block: Block, section: Section) -> dict[str, Any]:
         data = (
             _rule(block, links.spans(block.text, section)) if isinstance(block, Rule) else _block(block, room)
         )
-        return data | {"id": _id_of(next(places))}
+        return data | {"id": _id_of(place)}
 
     sections = [
         {
             "id": f"topic-{number}",
             "title": section.title,
             "new_page": section.new_page,
-            "blocks": [block_data(block, section) for block in section.blocks],
+            "is_about_fights": is_about_fights(section.title),
+            "blocks": [block_data(*placed, section) for placed in blocks],
         }
-        for number, section in enumerate(document.sections)
+        for number, (section, blocks) in enumerate(document.placed())
     ]
     doc = {"kind": document.kind, "title": document.title, "subtitle": document.subtitle}
     values = {

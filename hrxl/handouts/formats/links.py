@@ -20,8 +20,8 @@ class Links:
     def __init__(self, document: Document) -> None:
         self._tables: dict[str, list[tuple[Section, int]]] = {}
         self._rules: dict[str, int] = {}
-        blocks = [(section, block) for section in document.sections for block in section.blocks]
-        for place, (section, block) in enumerate(blocks):
+        blocks = [(section, *each) for section, placed in document.placed() for each in placed]
+        for section, place, block in blocks:
             if isinstance(block, Rule) and block.name:
                 self._rules[block.name.lower()] = place
             for name in _names_of(block) if isinstance(block, Chart) else ():
@@ -29,7 +29,7 @@ class Links:
         tables, rules = (_any_of(names) for names in (self._tables, self._rules))
         self._mention = re.compile(
             rf"(?<!\w)(?P<titled>{tables}) table\b"
-            rf"|(?:(?<=\bon )|(?<=\bsee ))(?!(?-i:[a-z]))(?P<table>{tables})(?!\w)"
+            rf"|(?:(?<=\bon )|(?<=\bon the )|(?<=\bsee )|(?<=\bconsult ))(?!(?-i:[a-z]))(?P<table>{tables})(?!\w)"
             rf"|(?:(?<=\[roll on )|(?<=\[see ))(?P<bracketed>{tables})(?!\w)"
             rf"|(?<=\bthe rule )(?P<rule>{rules})(?!\w)",
             re.IGNORECASE,

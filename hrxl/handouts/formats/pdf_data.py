@@ -1,7 +1,7 @@
 """A document as the PDF template takes it, with each chart already fitted to the page."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby
+from itertools import groupby
 from typing import Any
 
 from hrxl.handouts.document import Block, Cards, Chart, Document, Rule, Section
@@ -25,14 +25,14 @@ def page_data(document: Document, paper: str, size: float) -> dict[str, Any]:
     if document.kind == "screen":
         room = (height - 2 * _SCREEN_MARGIN - (_SCREEN_COLUMNS - 1) * _SCREEN_GAP) / _SCREEN_COLUMNS
     ems = room * layout.POINTS_A_MM / size
-    links, places = Links(document), count()
+    links = Links(document)
 
-    def blocks_of(section: Section) -> list[dict[str, Any]]:
+    def blocks_of(section: Section, placed: list[tuple[int, Block]]) -> list[dict[str, Any]]:
         """Each block with its place, by which a link finds it."""
         blocks = list(_blocks(section.blocks, ems, document.kind))
         singles = (each for block in blocks for each in block.get("tables", [block]))
-        for data, block in zip(singles, section.blocks, strict=True):
-            data["id"] = next(places)
+        for data, (place, block) in zip(singles, placed, strict=True):
+            data["id"] = place
             if isinstance(block, Rule):
                 spans = links.spans(block.text, section)
                 data["spans"] = [{"text": _breakable(text, ems), "link": target} for text, target in spans]
@@ -49,9 +49,9 @@ def page_data(document: Document, paper: str, size: float) -> dict[str, Any]:
             {
                 "title": section.title,
                 "new_page": section.new_page,
-                "blocks": blocks_of(section),
+                "blocks": blocks_of(section, placed),
             }
-            for section in document.sections
+            for section, placed in document.placed()
         ],
     }
 

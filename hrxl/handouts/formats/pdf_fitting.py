@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from hrxl.errors import Refusal
-from hrxl.handouts.document import Block, Cards, Chart, Document, Rule, lines_of
+from hrxl.handouts.document import Block, Cards, Chart, Document, Priority, Rule, lines_of
 from hrxl.handouts.formats.pdf_data import page_data
 from hrxl.handouts.options import HandoutOptions
 from hrxl.names import listing
@@ -69,23 +69,41 @@ def _screen(document: Document, options: HandoutOptions, typeset: Typeset) -> by
 def _with_what_fits(
     document: Document, options: HandoutOptions, typeset: Typeset, notes: list[str]
 ) -> Document:
-    """The screen with as many of its spare rules and tables as leave it easy to read, the shortest first."""
-    spare = [block for block in document.blocks() if not isinstance(block, Cards) and block.is_spare]
-    spare.sort(key=lambda block: (isinstance(block, Chart), lines_of(block)))
+    """The screen with as much as leaves it easy to read.
 
-    def overflows(count: int) -> bool:
-        trial = _Printings(_without(document, spare[count:]), options.paper, typeset)
-        return not trial.fits(_EASY_SCREEN_SIZE, options.pages)
+    The GM's own rules and tables go in from the shortest. The game's asides follow, if they cost no page.
+    """
 
-    most = bisect_left(list(accumulate(map(lines_of, spare))), _MORE_LINES_THAN_FIT)
-    kept = bisect_left(range(1, most + 1), True, key=overflows) if most and overflows(most) else most
-    if dropped := spare[kept:]:
+    def fits(trial: Document, pages: int = options.pages) -> bool:
+        return _Printings(trial, options.paper, typeset).fits(_EASY_SCREEN_SIZE, pages)
+
+    asides, own = (_blocks_of(document, priority) for priority in (Priority.ASIDE, Priority.IF_ROOM))
+    own.sort(key=lambda block: (isinstance(block, Chart), lines_of(block)))
+    worth_trying = bisect_left(list(accumulate(map(lines_of, own))), _MORE_LINES_THAN_FIT)
+    kept = _most(worth_trying, lambda count: fits(_without(document, [*asides, *own[count:]])))
+    plain = _without(document, [*asides, *own[kept:]])
+    if own[kept:]:
         names = [
-            block.name or block.text[:20] if isinstance(block, Rule) else block.title for block in dropped
+            block.name or block.text[:20] if isinstance(block, Rule) else block.title for block in own[kept:]
         ]
         fix = f'To keep one, set it to "{Placement.BOTH.value}".'
         notes.append(f"Left off the screen for want of room: {listing(names)}. {fix}")
-    return _without(document, dropped)
+    elif asides and fits(document, pages=1 if fits(plain, 1) else options.pages):
+        return document
+    return plain
+
+
+def _blocks_of(document: Document, priority: Priority) -> list[Rule | Chart]:
+    return [
+        block for block in document.blocks() if not isinstance(block, Cards) and block.priority is priority
+    ]
+
+
+def _most(limit: int, will_do: Callable[[int], bool]) -> int:
+    """The largest count up to the limit that will do, or else 0. If one will, so will any smaller."""
+    if not limit or will_do(limit):
+        return limit
+    return bisect_left(range(1, limit), True, key=lambda count: not will_do(count))
 
 
 def _without(document: Document, dropped: Sequence[Block]) -> Document:

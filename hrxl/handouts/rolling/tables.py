@@ -1,6 +1,6 @@
 """Roll tables as a web page's script takes them, and which it can roll as a cell would."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from hrxl.handouts.audience import Audience
@@ -16,7 +16,8 @@ from hrxl.wording import printable, series
 class TablePacker:
     """Packs each table when a roll first comes to it, and keeps what each of its columns needs."""
 
-    def __init__(self, audience: Audience) -> None:
+    def __init__(self, audience: Audience, is_left_out: Callable[[RollTable], bool]) -> None:
+        self._is_left_out = is_left_out  # such a table is not in the page's data either
         self.audience = audience
         self.odds = OddsStore()
         self.needed: dict[str, dict[str, Any]] = {}  # by name
@@ -45,6 +46,8 @@ class TablePacker:
 
     def _needs_of(self, column: TableColumn) -> Needs:
         table, _ = column
+        if self._is_left_out(table):
+            return Needs(is_beyond_the_page=True)
         if table not in self._packed:
             self._packed[table] = self._pack(table)
         return self._needs.get(column) or Needs(has_secret=True)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from hrxl.dice.expression import Chain, Expression, Name, bounds, leaves, plus, times
 from hrxl.dice.notation import looks_like_dice
@@ -17,15 +18,16 @@ from hrxl.functions.in_use import used_only_if
 from hrxl.functions.outside_names import require_known
 from hrxl.functions.results.filling import result_of
 from hrxl.functions.results.references import TableReference, named_in, table_named_in
+from hrxl.functions.results.table_rolls import Roll
 from hrxl.functions.traits import GivenTraits, Traits
 from hrxl.names import key, match_key, matching
 from hrxl.rules.arithmetic import applied, maximum
-from hrxl.rules.bracket_words import describe_named, offer_named
+from hrxl.rules.bracket_words import describe_named
 from hrxl.rules.combat import TOPIC
 from hrxl.rules.combat.hitting import COMMON_DAMAGE, DAMAGE_TO_COMPARE, TRAITS_TO_COMPARE, deal
 from hrxl.rules.dice_words import damage_words, dice_words
 from hrxl.rules.ignored_traits import note_ignored
-from hrxl.rules.passages import Handout, VisibleRow, passage
+from hrxl.rules.passages import Handout, TableButton, VisibleRow, passage
 from hrxl.rules.sheet_inputs import OnCompare, OnLog, OnPlay, PlayInput, sheet_inputs
 from hrxl.tables.roll_table import RollTable
 from hrxl.tables.rulebook import Rulebook
@@ -124,12 +126,7 @@ class Critical:
         assert named is not None
         if isinstance(named, TableReference):
             column = self._column(named.table) or named.column or named.table.result_columns[0]
-            multiples = self._extra_multiples()
-            bonus = multiples * self.rules.setting("Crit effect bonus") if multiples else 0
-            modifier = bonus + self._armor_bonus(column)
-            named = TableReference(
-                named.table, column, plus(named.modifier, modifier) if named.modifier else modifier
-            )
+            named = _effect_roll(self.rules, named, column, self._armor(), self._extra_multiples())
         return as_words(result_of(named, dice))
 
     def _column(self, table: RollTable) -> str | None:
@@ -141,13 +138,12 @@ class Critical:
         )
         return GivenTraits(columns).one_of(columns)
 
-    def _armor_bonus(self, column: str) -> int:
+    def _armor(self) -> Row | None:
         if set(self.traits.words) <= set(CRIT_WORDS):
-            return 0
+            return None
         armors = self.rules[ARMOR]
         armor = self.traits.one_of(armors.names())
-        heading = next(iter(matching(column, (*armors.columns, *armors.headings))), None)
-        return armors.whole_number(armors.find(armor), heading) if armor and heading else 0
+        return armors.find(armor) if armor else None
 
     def verdict(self, dice: DiceSource) -> str:
         formula = self.formula(dice)
@@ -158,6 +154,16 @@ class Critical:
         if table and self._column(table):
             return f'{_in_words(formula)}, or add the trait "effect" to roll on {table.name}'
         return _in_words(formula)
+
+
+def _effect_roll(
+    rules: Rulebook, named: TableReference, column: str, armor: Row | None, extra_multiples: int
+) -> TableReference:
+    """The roll on a column of the effect table, with what the armor and the weapon add."""
+    modifier = extra_multiples * rules.setting("Crit effect bonus") if extra_multiples else 0
+    if armor and (headings := matching(column, (*armor.table.columns, *armor.table.headings))):
+        modifier += armor.table.whole_number(armor, headings[0])
+    return TableReference(named.table, column, plus(named.modifier, modifier) if named.modifier else modifier)
 
 
 def _table_traits(rules: Rulebook) -> list[str]:
@@ -290,10 +296,29 @@ def _describe_crit_effect(handout: Handout, variant: VisibleRow) -> str:
         modifiers.append(f"the target's figure on {handout.cite(ARMOR)}")
     if table and variant["Weapon multiples"]:
         modifiers.append(f"{number(handout.setting('Crit effect bonus'))} for each multiple above ×2")
-    if not modifiers:  # which only the player knows
-        offer_named(handout, variant, "Effect table", "Roll the effect")
+    _offer_crit_effect(handout, variant)
     lead = "Also" if variant["Effect is"] == "extra" else "Or deal normal damage and"
     return f"{lead} {said}" + (f", adding {series(modifiers)}" if modifiers else "")
+
+
+def _offer_crit_effect(handout: Handout, variant: VisibleRow) -> None:
+    """Gives the rule a button, which asks for the column, the armor and the weapon if those matter."""
+    named = named_in(handout.rules, variant.require("Effect table"), "Effect table")
+    if not isinstance(named, TableReference):
+        return
+    columns = [named.table.heading(named.column)] if named.column else named.table.result_columns
+    armor_matters = any(matching(column, handout.rules[ARMOR].headings) for column in columns)
+    armors: Sequence[Row | None] = handout.open_rows(ARMOR) if armor_matters else [None]
+    extras = range(3 if variant["Weapon multiples"] else 1)
+    effects = (_effect_roll(handout.rules, named, *each) for each in product(columns, armors, extras))
+    choices = {
+        "Kind": [handout.words(column) for column in columns],
+        "Armor": [handout.words(row.text("Armor")) for row in armors if row],
+        "Weapon": [f"×{2 + extra}" for extra in extras],
+    }
+    if rolls := [Roll.on(each.table, each.column, each.modifier) for each in effects]:
+        asked = {label: options for label, options in choices.items() if len(options) > 1}
+        handout.offer(TableButton("Roll the effect", rolls, choices=asked))
 
 
 _COMMON_EFFECTS = ("effect slashing", "effect piercing", "effect bludgeoning")

@@ -71,9 +71,9 @@ function throwOnTables({ rolls, before = "", after = "" }) {
   return { title: [rolls[0].table + (heading && `, ${heading}`), total].filter((each) => each !== "").join(": "), words, asides, hits: [row] };
 }
 
-// A rule has its odds for each choice of inputs: the `picks` run through those choices, the last input fastest.
-function throwRule(rule, chosen) {
-  const pick = rule.picks[rule.inputs.reduce((at, input, which) => at * input.options.length + chosen[which], 0)];
+// A rule has its odds for each choice of its inputs.
+function throwRule(rule, choice) {
+  const pick = rule.picks[choice];
   if (pick === null) fail("This page has no answer for that. Ask the GM.");
   const [outcomes, chances] = rule.spreads[pick];
   const outcome = rule.outcomes[draw(outcomes.map((each, at) => [each, each, chances[at]]))];
@@ -81,22 +81,21 @@ function throwRule(rule, chosen) {
 }
 
 function ruleButton(title, rule) {
-  if (rule.rolls) {
-    return button(rule.label, () => {
-      const chart = chartOf(rule.rolls[0].table);
-      const follows = hasRoomBeside.matches && Boolean(chart?.matches(".folding:not(.searching) .folded"));
-      if (follows) unfold(chart);
-      offer(title, () => throwOnTables(rule), { follows });
-    });
-  }
   const lists = rule.inputs.map(({ options, start }) => {
     const list = make("select", {}, ...options.map((each) => make("option", {}, each)));
     list.selectedIndex = start;
     return list;
   });
-  const inputs = lists.flatMap((list, at) => (list.length > 1 ? [make("label", {}, rule.inputs[at].label, list)] : []));
-  const throwOnce = () => throwRule(rule, lists.map((list) => list.selectedIndex));
-  return button(rule.label + (inputs.length ? "…" : ""), () => offer(title, throwOnce, { inputs, label: rule.label }));
+  const inputs = lists.map((list, at) => make("label", {}, rule.inputs[at].label, list));
+  // The choices are counted with the last input changing fastest.
+  const choice = () => lists.reduce((at, list) => at * list.length + list.selectedIndex, 0);
+  const throwOnce = () => (rule.rolls ? throwOnTables(lists.length ? { ...rule, rolls: [rule.rolls[choice()]] } : rule) : throwRule(rule, choice()));
+  return button(rule.label + (inputs.length ? "…" : ""), () => {
+    const chart = chartOf(rule.rolls?.[0].table);
+    const follows = hasRoomBeside.matches && Boolean(chart?.matches(".folding:not(.searching) .folded"));
+    if (follows) unfold(chart);
+    offer(title, throwOnce, { inputs, follows, label: rule.rolls ? "Roll" : rule.label });
+  });
 }
 
 function addTableButton(chart) {
@@ -104,7 +103,7 @@ function addTableButton(chart) {
   const { die, results } = tables.get(name);
   const rollFor = (wanted) => offer(name, () => throwOnTables(wanted), { follows: true });
   // Where a rule rolls each column apart, so does the table.
-  const byColumn = data.rules.find((rule) => rule?.rolls?.length > 1 && rule.rolls[0].table === name);
+  const byColumn = data.rules.find((rule) => rule?.rolls?.length > 1 && !rule.inputs.length && rule.rolls[0].table === name);
   const whole = { rolls: byColumn?.rolls ?? [{ table: name, columns: results }] };
   chart.querySelector("header").append(button(`Roll ${die}${byColumn ? " for each" : ""}`, () => rollFor(whole)));
   const body = chart.querySelector("tbody");

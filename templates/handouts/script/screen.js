@@ -1,6 +1,7 @@
 // The GM screen: as many of a fight's rules as fit the window, and a button for each thing that does not.
 
 const FEWEST_RULES_IN_SIGHT = 5;
+const ASIDE = 1; // the priority of a game's finer points
 const hasRoomBeside = matchMedia("(min-width: 60rem)"); // as the styles have it
 const screenBlocks = all("body.screen[data-folds] main :is(.rule, .chart)");
 const screenRules = screenBlocks.filter((block) => block.matches(".rule"));
@@ -23,16 +24,22 @@ function fold(block, isFolded) {
   section.classList.toggle("bare", !section.querySelector(":is(.rule, .chart):not(.folded)"));
 }
 
+// The rules from the one to fold first: the game's asides, then other topics than fights, then from the end.
+function leastNeededFirst() {
+  const need = (rule) => (rule.dataset.priority <= ASIDE ? 0 : rule.closest("[data-fights]") ? 2 : 1);
+  return screenRules.slice(FEWEST_RULES_IN_SIGHT).reverse().sort((one, other) => need(one) - need(other));
+}
+
 function fitScreen() {
   if (document.body.matches(".searching")) return;
-  document.body.classList.add("folding");
   const firstTopic = screenRules[0].closest("section");
-  const isInSight = (block) => block.matches(".rule") && (hasRoomBeside.matches || firstTopic.contains(block));
-  screenBlocks.forEach((block) => fold(block, !isInSight(block)));
-  const shelf = document.querySelector(".shelf");
-  for (const rule of hasRoomBeside.matches ? screenRules.slice(FEWEST_RULES_IN_SIGHT).reverse() : []) {
-    if (shelf.getBoundingClientRect().bottom + scrollY <= innerHeight) break;
-    fold(rule, true);
+  const suitsAPhone = (rule) => firstTopic.contains(rule) && rule.dataset.priority > ASIDE;
+  const fits = () => document.querySelector(".shelf").getBoundingClientRect().bottom + scrollY <= innerHeight;
+  screenBlocks.forEach((block) => fold(block, !(block.matches(".rule") && (hasRoomBeside.matches || suitsAPhone(block)))));
+  document.body.classList.add("folding", "roomy");
+  document.body.classList.toggle("roomy", fits()); // then the tables get more of the width
+  for (const rule of hasRoomBeside.matches ? leastNeededFirst() : []) {
+    if (!fits()) fold(rule, true);
   }
   const folded = screenBlocks.filter((block) => block.matches(".folded"));
   const likeliest = folded.find((block) => block.matches(".rolled")) ?? folded[0];
@@ -42,9 +49,11 @@ function fitScreen() {
 
 function foldScreen() {
   if (!screenRules.length) return;
+  const nameOf = (block) => (block.querySelector("h3, b") ?? block.closest("section").querySelector("h2")).textContent;
+  const ruleNames = new Set(screenRules.map(nameOf));
   for (const block of screenBlocks) {
-    const name = block.querySelector("h3, b") ?? block.closest("section").querySelector("h2");
-    shelfButtons.set(block, button(name.textContent, () => unfold(block), "quiet"));
+    const isANamesake = block.matches(".chart") && ruleNames.has(nameOf(block));
+    shelfButtons.set(block, button(nameOf(block) + (isANamesake ? " table" : ""), () => unfold(block), "quiet"));
   }
   const main = document.querySelector("main");
   main.after(make("nav", { className: "shelf", ariaLabel: "More rules and tables" }, ...shelfButtons.values()), closer);

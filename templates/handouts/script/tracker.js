@@ -31,7 +31,7 @@ function priced(caster, level, feats) {
   const { cost, countsAs = level } = feats.length ? withMetamagic(caster.metamagic, level, feats) : {};
   const spell = caster.levels[countsAs] ?? fail(`That counts as level ${countsAs}, which you cannot cast.`);
   const told = feats.map((feat) => (feat.levels === null || feat.byPercent ? `${feat.name} ${feat.amount}${feat.byPercent ? "%" : ""}` : feat.name));
-  const words = [level ? `${caster.levels[level].name} level` : "Cantrip", ...told].join(", ");
+  const words = [level ? `${caster.levels[level].name} level` : "Cantrip", ...told].join(", ") + (countsAs > level ? ` (counts as ${spell.name})` : "");
   return { words, cost: caster.unit === "point" && feats.length ? cost : spell.cost, under: spell.under };
 }
 
@@ -114,9 +114,11 @@ function addTracker(chart, caster) {
   }
 
   function cast(level) {
-    const words = enter(priced(caster, level, feats?.chosen() ?? []));
+    const chosen = feats?.chosen() ?? [];
+    const words = enter(priced(caster, level, chosen));
     feats?.clear();
-    return words;
+    const maySurge = chosen.some((feat) => feat.byPercent && feat.amount > caster.metamagic.safeALevel * caster.casterLevel);
+    return maySurge ? `${words} Check for a wild surge.` : words;
   }
 
   function undo() {

@@ -6,14 +6,17 @@ from typing import Any
 
 from hrxl.dice.exact import shared_budget
 from hrxl.dice.operations import Value, as_words
+from hrxl.handouts.entry import Remarks
 from hrxl.handouts.rolling.cells import TextPacker
 from hrxl.handouts.rolling.tables import TablePacker
 from hrxl.handouts.rule_odds import Chances, Outcome, RuleOdds, Unfinished
 from hrxl.handouts.usual_inputs import UsualInput
-from hrxl.wording import number, printable
+from hrxl.wording import number, printable, series
 
 # Work is in the steps that exact odds count, of which twelve million take about a second.
-_WORK_FOR_A_RULE, _WORK_FOR_A_PAGE = 12_000_000, 72_000_000
+_WORK_FOR_A_RULE, _WORK_FOR_A_PAGE = 12_000_000, 180_000_000
+_LIKELY_TO_NEED_LESS = 4  # rules, for each that uses all of its share
+_FEWEST_VALUES = 6  # of an input, below which the GM is told
 _WORK_TO_START = 2_000  # for each choice of inputs
 _MOST_CHANCES = 15_000  # in all of a rule's different odds, which keeps it to about 250 KB
 _DIGITS = 10  # of a chance; no table will roll often enough to tell
@@ -22,21 +25,38 @@ _RARER = 2  # times as far off is a number below 0, and so is any value of an in
 _Choice = tuple[Value, ...]  # a value for each input
 
 
-def share_of_work(rule_count: int) -> float:
-    return min(_WORK_FOR_A_RULE, _WORK_FOR_A_PAGE / max(rule_count, 1))
+class PageWork:
+    """The work that a page's rules may still have. What a simple one does not need goes to the rest."""
+
+    def __init__(self, rule_count: int, remarks: Remarks) -> None:
+        self.remarks = remarks
+        self._left, self._rules_left = float(_WORK_FOR_A_PAGE), rule_count
+
+    def next_share(self) -> float:
+        self._rules_left -= 1
+        return min(
+            _WORK_FOR_A_RULE, _LIKELY_TO_NEED_LESS * self._left / (self._rules_left + _LIKELY_TO_NEED_LESS)
+        )
+
+    def spend(self, work: float) -> None:
+        self._left = max(0, self._left - work)
 
 
-def rule_button(odds: RuleOdds, tables: TablePacker, most_work: float) -> dict[str, Any] | None:
+def rule_button(odds: RuleOdds, tables: TablePacker, work: PageWork) -> dict[str, Any] | None:
     """The rule's button, or None if the page cannot roll it."""
     if odds.inputs is None or odds.at_the_start is None:
         return None
-    values, found = _odds_round_the_start(odds, odds.inputs, most_work)
+    values, found = _odds_round_the_start(odds, odds.inputs, work)
     outcomes = list(dict.fromkeys(outcome for chances in found.values() for outcome in chances or ()))
     texts = TextPacker(tables.audience, tables.odds)
     said = [_packed(outcome, texts) for outcome in outcomes]
     own_names = {name for step in odds.rule.steps for name in step.known}
     if not tables.take(texts.needs, own_names):
         return None
+    if narrow := list(_narrow_inputs(odds.inputs, values)):
+        work.remarks.others.append(
+            f"{odds.rule.name}'s odds are slow to work out, so its button offers only {series(narrow)}."
+        )
     places = {outcome: place for place, outcome in enumerate(outcomes)}
     spreads = {
         each: place for place, each in enumerate(dict.fromkeys(map(_frozen, filter(None, found.values()))))
@@ -61,7 +81,7 @@ def _frozen(chances: Chances) -> tuple[tuple[Outcome, float], ...]:
 
 
 def _odds_round_the_start(
-    odds: RuleOdds, inputs: Sequence[UsualInput], most_work: float
+    odds: RuleOdds, inputs: Sequence[UsualInput], work: PageWork
 ) -> tuple[list[list[Value]], dict[_Choice, Chances | None]]:
     """The values that each input gets, and the odds for every choice of them.
 
@@ -71,7 +91,12 @@ def _odds_round_the_start(
     found: dict[_Choice, Chances | None] = {tuple(each.start for each in inputs): odds.at_the_start}
     different: set[object] = set()
     size = tried = 0
+    share = work.next_share()
     with shared_budget() as budget:
+
+        def has_had_its_share() -> bool:
+            return size > _MOST_CHANCES or budget.spent + tried * _WORK_TO_START > share
+
         for at, value in _widenings(inputs):
             more = {}
             for choice in product(*values[:at], [value], *values[at + 1 :]):
@@ -80,11 +105,20 @@ def _odds_round_the_start(
                 if chances and _frozen(chances) not in different:
                     different.add(_frozen(chances))
                     size += len(chances)
-                if size > _MOST_CHANCES or budget.spent + tried * _WORK_TO_START > most_work:
-                    return _in_order(values, inputs), found
+                if has_had_its_share():
+                    break
+            if has_had_its_share():
+                break
             values[at].append(value)
             found |= more
+        work.spend(budget.spent + tried * _WORK_TO_START)
     return _in_order(values, inputs), found
+
+
+def _narrow_inputs(inputs: Sequence[UsualInput], values: list[list[Value]]) -> Iterator[str]:
+    for usual, taken in zip(inputs, values, strict=True):
+        if len(taken) < min(_FEWEST_VALUES, len(usual.values)):
+            yield f"{usual.label} {_run_in_words(taken)}"
 
 
 def _widenings(inputs: Sequence[UsualInput]) -> list[tuple[int, Value]]:
@@ -120,12 +154,16 @@ def _groups(values: list[list[Value]], at: int, picks: dict[_Choice, int | None]
 def _input(usual: UsualInput, groups: list[list[Value]]) -> dict[str, Any]:
     return {
         "label": usual.label,
-        "options": [" to ".join(dict.fromkeys(map(_in_words, (run[0], run[-1])))) for run in groups],
+        "options": list(map(_run_in_words, groups)),
         "start": next(at for at, run in enumerate(groups) if usual.start in run),
     }
 
 
-def _in_words(value: Value) -> str:
+def _run_in_words(run: Sequence[Value]) -> str:
+    return " to ".join(dict.fromkeys(map(_value_in_words, (run[0], run[-1]))))
+
+
+def _value_in_words(value: Value) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return printable(value) if isinstance(value, str) else number(value)
@@ -139,6 +177,7 @@ def _packed(outcome: Outcome, texts: TextPacker) -> Any:
 
 
 def _parts(outcome: Unfinished, texts: TextPacker) -> Iterator[Any]:
-    for at, piece in enumerate(outcome.pieces):
-        if piece:
-            yield from [{"words": piece}] if at % 2 else texts.text(piece)
+    for text, value in outcome.pieces():
+        yield from texts.text(text) if text else ()
+        if value:
+            yield {"words": value}
