@@ -8,6 +8,7 @@ import typer
 from hrxl.cli.new import HostOption, make_campaign, next_step, suffix_of
 from hrxl.cli.options import RulesOption
 from hrxl.cli.output import progress, say, warn
+from hrxl.errors import MARK
 from hrxl.formula.host import Host
 
 _NAME = "Sample campaign"
@@ -46,7 +47,7 @@ def command(
     say(f"Made {book}, a campaign for {host.label} with a party in mid-fight.")
     say(f"Made {handout}, its house rules for the players.")
     for note in notes:
-        warn(note)
+        (warn if note.startswith(MARK) else say)(note)
     say("\nIn any of its cells:")
     for formula, meaning in _TASTES_OF_ANY_GAME if rules else _TASTES:
         say(f"  {formula}  ({meaning})\n      {evaluate(formula, campaign).value}")

@@ -10,7 +10,7 @@ from hrxl.tables.grid import Grid
 
 TICK_BOX = "□"
 UNTITLED = "House rule"  # the name of a rule that has none, among rules that do
-PART_OF_A_TABLE = re.compile(r"(?P<table>.+) \((?P<part>[^()]+)\)")  # a title such as Races (5e)
+PART_OF_A_TABLE = re.compile(r"(?P<table>.+) \((?P<part>[^()]+)\)")  # a title such as Spell slots (Bard)
 
 _LETTERS_A_LINE, _LINES_A_PAGE = 90, 50  # roughly, in the booklet
 _LINES_OF_A_TITLE, _LINES_OF_A_NARROW_ROW = 3, 0.4  # narrow tables stand side by side

@@ -78,7 +78,7 @@ def test_upgrade_adds_the_new_tables_and_settings_and_keeps_the_edits(lite, tmp_
     assert (
         lite.value(f"Surprise!A1:{address(len(bundled_rows) - 1, len(bundled_rows[0]) - 1)}") == bundled_rows
     )
-    assert lite.value("My rules!J1:K1") == [["OK: 0 rows", "Hidden from players"]]
+    assert lite.value("My rules!K1:L1") == [["OK: 0 rows", "Hidden from players"]]
     assert lite.value("Melee fumbles!B3") == "You hit the bard."
     stated = dict(lite.value("Settings!A2:B200"))
     assert stated.keys() >= settings().keys()

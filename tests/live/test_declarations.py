@@ -27,7 +27,7 @@ def context(protected=(), save_handout=None):
 
 
 def test_the_handouts_on_offer_are_those_that_can_be_made():
-    assert set(handouts.KINDS.values()) == set(options.KINDS) - {"workbook"}
+    assert set(handouts.KINDS.values()) == set(options.KINDS) - {"workbook", "changes"}  # which has a command
     assert tuple(options.PAPERS) == handouts.PAPERS
 
 

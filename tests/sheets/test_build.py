@@ -66,6 +66,13 @@ def test_start_links_to_every_visible_sheet_and_has_this_hosts_steps_first(workb
     assert "xlwings Lite" in start["C4"].value
 
 
+def test_a_table_has_a_cell_that_places_it_in_handouts(workbook):
+    for name in ("Melee fumbles", "Blank table", "Monsters"):
+        (cell,) = [cell for cell in workbook[name][1] if cell.value == "Printed as usual"]
+        (rule,) = [each for each in workbook[name].data_validations.dataValidation if cell.coordinate in each]
+        assert "Booklet and screen" in rule.formula1
+
+
 def test_a_table_sheet_is_ready_for_more_rows(workbook):
     fumbles, crits = workbook["Melee fumbles"], workbook["Crit rules"]
     assert fumbles.column_dimensions["A"].number_format == "@"  # or 1-5 would become a date
@@ -81,7 +88,7 @@ def test_the_sheets_for_a_gms_rules_keep_what_is_typed_and_start_hidden_from_pla
     columns = {letter: sheet.column_dimensions[letter] for letter in "ABCDEFGH"}
     assert "".join(letter for letter, each in columns.items() if each.number_format == "@") == as_text
     assert all(each.alignment.wrap_text for each in columns.values())
-    beside = [cell.value for cell in sheet[1][8:] if cell.value]
+    beside = [cell.value for cell in sheet[1][9:] if cell.value]
     assert beside[:2] == [f'=CHECKTABLE("{name}")', "Hidden from players"]
 
 

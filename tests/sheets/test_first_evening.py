@@ -63,7 +63,7 @@ def test_the_games_strips(book):
 
 
 def test_switching_on_a_house_rule(book):
-    listed = "House rules!O1"
+    listed = "House rules!P1"
     assert not book.value(listed).startswith("2,")
     book.type("House rules!D2", "yes")
     assert roll(book, "Critical hit", B="1d8+3", G="5") == 16

@@ -91,6 +91,7 @@ def test_every_kind_of_handout(demo, tmp_path, suffix):
         "screen": {"gm": True, "paper": "Letter"},
         "tables": {"tables": ["Melee fumbles", "Spells per day"]},
         "workbook": {"gm": True},
+        "changes": {"since": earlier},
     }
     for kind in KINDS:
         if kind != "workbook" or suffix == ".xlsx":

@@ -29,7 +29,8 @@ class Links:
         tables, rules = (_any_of(names) for names in (self._tables, self._rules))
         self._mention = re.compile(
             rf"(?<!\w)(?P<titled>{tables}) table\b"
-            rf"|(?:(?<=\bon )|(?<=\bon the )|(?<=\bsee )|(?<=\bconsult ))(?!(?-i:[a-z]))(?P<table>{tables})(?!\w)"
+            rf"|(?:(?<=\bon )|(?<=\bon the )|(?<=\bsee )|(?<=\bconsult ))"
+            rf"(?!(?-i:[a-z]))(?P<table>{tables})(?!\w)"
             rf"|(?:(?<=\[roll on )|(?<=\[see ))(?P<bracketed>{tables})(?!\w)"
             rf"|(?<=\bthe rule )(?P<rule>{rules})(?!\w)",
             re.IGNORECASE,

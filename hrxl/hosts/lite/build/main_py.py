@@ -107,14 +107,15 @@ def _script(command: Command) -> str:
 
 
 def _definition(function: Function) -> str:
+    """A function's wrapper. Its quotes are single, since Lite stores a double one as seven characters."""
     helps = parameters(function)
     required = len(list(takewhile(lambda each: not (each.optional or each.repeats), function.parameters)))
     declared = [name if place < required else f"{name}=None" for place, name in enumerate(helps)]
     lines = [
         "@func",
-        *(f'@arg("{name}", "raw", doc={text!r})' for name, text in helps.items()),
+        *(f"@arg({name!r}, 'raw', doc={text!r})" for name, text in helps.items()),
         f"async def {function.name}({', '.join(declared)}):",
         textwrap.indent(repr(function.summary), "    "),
-        f'    return await _hrxl.answer("{function.name}", [{", ".join(helps)}])',
+        f"    return await _hrxl.answer({function.name!r}, [{', '.join(helps)}])",
     ]
     return "\n".join(lines) + "\n"
