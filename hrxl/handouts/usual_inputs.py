@@ -25,6 +25,7 @@ _HIGHEST_SCORE, _HIGHEST_LEVEL = 30, 20
 _LOWEST_BONUS, _HIGHEST_BONUS, _D20 = -5, 15, 20  # a larger die has bonuses in proportion
 _LARGEST_SCALE = 100  # a d1000 is not given a thousand values
 _ROUND_A_DEFAULT = 10
+_LEAST_AVERAGE = 6  # less than this is taken off to count down, or as a penalty
 _OTHER_WORDS = "something else"
 
 
@@ -102,6 +103,7 @@ class _InputUses:
         expressions = (step.expression for step in rule.steps if step.expression is not None)
         self._nodes = [node for expression in expressions for node in nodes(expression)]
         self._chains = [node for node in self._nodes if isinstance(node, Chain)]
+        self._done_to_it = [chain.rest[0] for chain in self._chains if self._is_it(chain.first)]
 
     def usual_range(self) -> tuple[int, int, int]:
         """Its lowest and highest values, and a middling one."""
@@ -116,12 +118,15 @@ class _InputUses:
             return 0, highest, min((least + most) // 2, highest)
         if self._is_reduced_by_dice():  # damage - 2d6
             return 0, 2 * highest, min(most, highest)
+        if average := self._average_taken_off():  # (DEX-10)/2
+            return 0, max(highest, 2 * average), average
         if divisor > 1:  # feet/10
             return 0, highest, _USUAL_DICE * divisor
         if self._is_added() and not tested_against:  # d20 + bonus
             return _LOWEST_BONUS * scale // _D20, _HIGHEST_BONUS * scale // _D20, 0
         constants = [each for each in tested_against if isinstance(each, int)]
-        return 0, min(max([_HIGHEST_LEVEL, *constants]), _LARGEST_SCALE), 1
+        highest = min(max([_HIGHEST_LEVEL, *constants]), _LARGEST_SCALE)
+        return 0, highest, min(max(constants[0], 1), highest) if len(constants) == 1 else 1  # WIS >= 13
 
     def _is_it(self, expression: Expression) -> bool:
         return _is_input(expression, self._wanted)
@@ -135,12 +140,14 @@ class _InputUses:
         return any(self._is_it(operand) for chain in sums for operand in chain.operands)
 
     def _is_reduced_by_dice(self) -> bool:
-        firsts = (chain.rest[0] for chain in self._chains if self._is_it(chain.first))
-        return any(sign == "-" and has_terms(amount) for sign, amount in firsts)
+        return any(sign == "-" and has_terms(amount) for sign, amount in self._done_to_it)
+
+    def _average_taken_off(self) -> int:
+        taken = [amount for sign, amount in self._done_to_it if sign == "-" and isinstance(amount, int)]
+        return next((each for each in taken if _LEAST_AVERAGE <= each <= _LARGEST_SCALE), 0)
 
     def _divisor(self) -> int:
-        firsts = (chain.rest[0] for chain in self._chains if self._is_it(chain.first))
-        return max((by for sign, by in firsts if sign == "/" and isinstance(by, int)), default=1)
+        return max((by for sign, by in self._done_to_it if sign == "/" and isinstance(by, int)), default=1)
 
     def _tested_against(self) -> list[Expression]:
         """The other side of each test in which it is the number to beat, alone or as in morale + 1."""

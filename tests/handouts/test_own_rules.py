@@ -165,6 +165,8 @@ def test_the_odds_are_printed_if_they_fit_a_line(cells, odds):
         ("pool", "(pool)d6cs>=5", (0, 20, 3)),
         ("damage", "MAX(0, damage - 2d6)", (0, 60, 12)),
         ("land", 'IF(land <> "desert", d4, 0)', ("desert", "something else", "desert")),
+        ("DEX", "d20 + (DEX-10)/2", (0, 30, 10)),
+        ("WIS", "IF(WIS >= 13, d6, d4)", (0, 20, 13)),
         ("size", "1d(size)", (4, 20, 8)),
         ("feet", "(feet/10)d6", (0, 300, 30)),
         ("price=500", "price + d6", (490, 510, 500)),

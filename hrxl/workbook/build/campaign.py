@@ -136,7 +136,8 @@ def _add_table(workbook: Workbook, spec: TableSpec, entries: Sequence[Mapping[st
         headings = [*headings, spare_heading(entries)]
     rows += [[entry.get(str(heading)) for heading in headings] for entry in entries]
     suggestions = {"Class": CLASSES} if spec.name == PARTY else {}
-    page = add_bundled_table(workbook, spec, [headings, *rows], suggestions=suggestions)
+    has_sample_rules = spec.name == catalog.MY_RULES and bool(entries)  # which the demo's handout shows off
+    page = add_bundled_table(workbook, spec, [headings, *rows], suggestions, is_shown=has_sample_rules)
     if spec.name == LEDGER:
         add_balances(page)
     elif spec.name == catalog.HOUSE_RULES:

@@ -49,7 +49,7 @@ _SUGGESTED_FROM = {
 # The tables that are typed in or read at length. Each shares a screen with its check.
 _WIDTHS = {
     SETTINGS: [215, 136, 440],
-    HOUSE_RULES: [84, 130, 400, 84, 76, 44, 76, 84, 84, 84, 84],
+    HOUSE_RULES: [84, 124, 370, 84, 66, 44, 70, 80, 80, 72, 72],
     GAME_RULES: [96, 100, 110, 170, 180, 330, 62, 40, 90, 84],
     MY_RULES: [92, 96, 122, 132, 176, 125, 62, 42, 71],
     MONSTERS: [170, 50, 90, 70, 60, 270, 90, 56, 60],
@@ -82,11 +82,12 @@ def add_bundled_table(
     spec: TableSpec,
     rows: Sequence[Sequence[Cell]],
     suggestions: Mapping[str, str] | None = None,
+    is_shown: bool = False,
 ) -> Page:
     """Adds the sheet. `rows` start with the headings, and have a cell for each of the spec's columns.
 
     Any further cells are columns for the GM. `suggestions` are the sources of dropdowns, by heading, for
-    columns that take any text.
+    columns that take any text. `is_shown` shares a table that would start hidden from players.
     """
     kept = [at for at, column in enumerate(spec.columns) if is_current(column)]
     columns = [spec.columns[at] for at in kept]
@@ -95,7 +96,7 @@ def add_bundled_table(
     note = spec.description
     if spec.starter and "starter" not in note:
         note = f"One of hrxl's starter tables: make it your own. {note}"
-    sharing = None if spec.kind == "settings" else HIDDEN if spec.starts_hidden else SHOWN
+    sharing = None if spec.kind == "settings" else HIDDEN if spec.starts_hidden and not is_shown else SHOWN
     widths = _WIDTHS.get(spec.name)
     page = _add_table(
         workbook, grid, spec, [*columns, *[None] * len(further)], text(spec.name), sharing, note, widths
