@@ -101,13 +101,17 @@ class RuleOdds:
             odds = " · ".join(
                 f"{self._outcome_in_words(each)} ({percent(chance)})" for each, chance in found.items()
             )
+        lines = (f"Odds{self._supposing(with_zeros)}: {odds}" for with_zeros in (True, False))
+        return next((line for line in lines if len(line) <= _LONGEST_LINE and "\n" not in line), "")
+
+    def _supposing(self, with_zeros: bool) -> str:
+        """The starting values that a reader must know of: each number, and whatever has no default."""
         told = [
             f"{each.label} is {printable(as_words(each.start))}"
             for each in self.inputs or ()
-            if each.wanted.default is None or (type(each.start) is int and each.start)
+            if each.wanted.default is None or (type(each.start) is int and (each.start or with_zeros))
         ]
-        line = f"Odds if {series(told)}: {odds}" if told else f"Odds: {odds}"
-        return line if len(line) <= _LONGEST_LINE and "\n" not in line else ""
+        return f" if {series(told)}" if told else ""
 
     def _outcome_in_words(self, outcome: Outcome) -> str:
         if not isinstance(outcome, Unfinished):

@@ -61,7 +61,7 @@ def test_an_edited_rule_is_changed_and_not_new_plus_dropped(since, old_title, ne
 
 @pytest.mark.parametrize(
     ("was", "now", "more"),
-    [("d2", "d8", "\nOld odds: 1 (50%) · 2 (50%)"), ("IF(n > 9, 1, 2)", "IF(n > 8, 1, 2)", "")],
+    [("d2", "d8", "\nOld odds if n is 0: 1 (50%) · 2 (50%)"), ("IF(n > 9, 1, 2)", "IF(n > 8, 1, 2)", "")],
 )
 def test_a_rule_whose_rows_change_under_the_same_words_is_listed(since, was, now, more):
     old, new = (

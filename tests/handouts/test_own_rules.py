@@ -114,7 +114,7 @@ def test_words_that_say_to_roll_do_not_say_it_twice(words, said):
 def test_notes_for_the_gm_on_a_table_do_not_cost_a_rule_its_odds():
     book = with_rules(blank(), ["Greet", "n=0", None, None, "[[Mood+n]]", "Words."])
     book.share("Mood", ["d2", "Result", "GM notes"], [1, "calm", "zq"], [2, "cross", None])
-    assert printed(book, "Greet").odds == "Odds: calm (50%) · cross (50%)"
+    assert printed(book, "Greet").odds == "Odds if n is 0: calm (50%) · cross (50%)"
 
 
 def test_many_slow_rules_do_not_hold_up_the_handout():

@@ -9,7 +9,9 @@ let settling = 0;
 
 function show({ title, words = "", asides = [], hits = [] }, count) {
   const under = asides.filter(Boolean).map((line) => make("small", {}, line));
-  panel.querySelector("output").replaceChildren(make("b", {}, title), make("em", {}, count), make("span", {}, words), ...under);
+  panel
+    .querySelector("output")
+    .replaceChildren(make("b", {}, title), make("em", {}, count), make("span", {}, words), ...under);
   all("tbody .hit").forEach((each) => each.classList.remove("hit"));
   hits.forEach((each) => each?.classList.add("hit"));
   panel.hidden = false;
@@ -68,7 +70,12 @@ function throwOnTables({ rolls, before = "", after = "" }) {
     return { words: [before, ...lines].filter(Boolean).join("\n"), asides, hits };
   }
   const [{ heading, total, words, row }] = thrown;
-  return { title: [rolls[0].table + (heading && `, ${heading}`), total].filter((each) => each !== "").join(": "), words, asides, hits: [row] };
+  return {
+    title: [rolls[0].table + (heading && `, ${heading}`), total].filter((each) => each !== "").join(": "),
+    words,
+    asides,
+    hits: [row],
+  };
 }
 
 // A rule has its odds for each choice of its inputs.
@@ -89,7 +96,10 @@ function ruleButton(title, rule) {
   const inputs = lists.map((list, at) => make("label", {}, rule.inputs[at].label, list));
   // The choices are counted with the last input changing fastest.
   const choice = () => lists.reduce((at, list) => at * list.length + list.selectedIndex, 0);
-  const throwOnce = () => (rule.rolls ? throwOnTables(lists.length ? { ...rule, rolls: [rule.rolls[choice()]] } : rule) : throwRule(rule, choice()));
+  const throwOnce = () =>
+    rule.rolls
+      ? throwOnTables(lists.length ? { ...rule, rolls: [rule.rolls[choice()]] } : rule)
+      : throwRule(rule, choice());
   return button(rule.label + (inputs.length ? "…" : ""), () => {
     const chart = chartOf(rule.rolls?.[0].table);
     const follows = hasRoomBeside.matches && Boolean(chart?.matches(".folding:not(.searching) .folded"));
@@ -103,23 +113,35 @@ function addTableButton(chart) {
   const { die, results } = tables.get(name);
   const rollFor = (wanted) => offer(name, () => throwOnTables(wanted), { follows: true });
   // Where a rule rolls each column apart, so does the table.
-  const byColumn = data.rules.find((rule) => rule?.rolls?.length > 1 && !rule.inputs.length && rule.rolls[0].table === name);
+  const byColumn = data.rules.find(
+    (rule) => rule?.rolls?.length > 1 && !rule.inputs.length && rule.rolls[0].table === name,
+  );
   const whole = { rolls: byColumn?.rolls ?? [{ table: name, columns: results }] };
-  chart.querySelector("header").append(button(`Roll ${die}${byColumn ? " for each" : ""}`, () => rollFor(whole)));
+  chart
+    .querySelector("header")
+    .append(button(`Roll ${die}${byColumn ? " for each" : ""}`, () => rollFor(whole)));
   const body = chart.querySelector("tbody");
   body.classList.add("rollable");
   // A tap on a result column rolls for that column alone.
   body.onclick = (event) => {
     const column = event.target.closest("td")?.cellIndex - 1;
-    if (!getSelection().toString()) rollFor(results.includes(column) ? { rolls: [{ table: name, columns: [column] }] } : whole);
+    if (!getSelection().toString())
+      rollFor(results.includes(column) ? { rolls: [{ table: name, columns: [column] }] } : whole);
   };
 }
 
 panel.querySelector("output").after(choices);
 panel.querySelector(".close").onclick = () => (panel.hidden = true);
-all(".chart.rolled").filter((chart) => data.buttons?.includes(chart.dataset.title)).forEach(addTableButton);
+all(".chart.rolled")
+  .filter((chart) => data.buttons?.includes(chart.dataset.title))
+  .forEach(addTableButton);
 for (const paragraph of all(".rule[data-buttons]")) {
-  const title = (paragraph.querySelector("b") ?? paragraph.closest("section").querySelector("h2")).textContent;
-  const rules = paragraph.dataset.buttons.split(" ").map((place) => data.rules[place]).filter(Boolean);
-  if (rules.length) paragraph.append(make("span", { className: "buttons" }, ...rules.map((rule) => ruleButton(title, rule))));
+  const title = (paragraph.querySelector("b") ?? paragraph.closest("section").querySelector("h2"))
+    .textContent;
+  const rules = paragraph.dataset.buttons
+    .split(" ")
+    .map((place) => data.rules[place])
+    .filter(Boolean);
+  if (rules.length)
+    paragraph.append(make("span", { className: "buttons" }, ...rules.map((rule) => ruleButton(title, rule))));
 }

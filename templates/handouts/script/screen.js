@@ -27,7 +27,10 @@ function fold(block, isFolded) {
 // The rules from the one to fold first: the game's asides, then other topics than fights, then from the end.
 function leastNeededFirst() {
   const need = (rule) => (rule.dataset.priority <= ASIDE ? 0 : rule.closest("[data-fights]") ? 2 : 1);
-  return screenRules.slice(FEWEST_RULES_IN_SIGHT).reverse().sort((one, other) => need(one) - need(other));
+  return screenRules
+    .slice(FEWEST_RULES_IN_SIGHT)
+    .reverse()
+    .sort((one, other) => need(one) - need(other));
 }
 
 function fitScreen() {
@@ -35,7 +38,9 @@ function fitScreen() {
   const firstTopic = screenRules[0].closest("section");
   const suitsAPhone = (rule) => firstTopic.contains(rule) && rule.dataset.priority > ASIDE;
   const fits = () => document.querySelector(".shelf").getBoundingClientRect().bottom + scrollY <= innerHeight;
-  screenBlocks.forEach((block) => fold(block, !(block.matches(".rule") && (hasRoomBeside.matches || suitsAPhone(block)))));
+  screenBlocks.forEach((block) =>
+    fold(block, !(block.matches(".rule") && (hasRoomBeside.matches || suitsAPhone(block)))),
+  );
   document.body.classList.add("folding", "roomy");
   document.body.classList.toggle("roomy", fits()); // then the tables get more of the width
   for (const rule of hasRoomBeside.matches ? leastNeededFirst() : []) {
@@ -49,14 +54,21 @@ function fitScreen() {
 
 function foldScreen() {
   if (!screenRules.length) return;
-  const nameOf = (block) => (block.querySelector("h3, b") ?? block.closest("section").querySelector("h2")).textContent;
+  const nameOf = (block) =>
+    (block.querySelector("h3, b") ?? block.closest("section").querySelector("h2")).textContent;
   const ruleNames = new Set(screenRules.map(nameOf));
   for (const block of screenBlocks) {
     const isANamesake = block.matches(".chart") && ruleNames.has(nameOf(block));
-    shelfButtons.set(block, button(nameOf(block) + (isANamesake ? " table" : ""), () => unfold(block), "quiet"));
+    shelfButtons.set(
+      block,
+      button(nameOf(block) + (isANamesake ? " table" : ""), () => unfold(block), "quiet"),
+    );
   }
   const main = document.querySelector("main");
-  main.after(make("nav", { className: "shelf", ariaLabel: "More rules and tables" }, ...shelfButtons.values()), closer);
+  main.after(
+    make("nav", { className: "shelf", ariaLabel: "More rules and tables" }, ...shelfButtons.values()),
+    closer,
+  );
   main.addEventListener("click", (event) => {
     const target = document.getElementById(event.target.closest("a")?.hash.slice(1));
     if (!target?.matches(".folded")) return;

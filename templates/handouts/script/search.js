@@ -11,13 +11,17 @@ const simple = (text) =>
     .replace(/×/g, "x")
     .toLowerCase();
 // Without its ending, "crits" finds "critical", and "saves" finds "saving".
-const stem = (word) => word.replace(/^"|[",.?!]+$/g, "").replace(/(\p{L}{3}?)(?:'s|ies|ves|ing|es|ed|s)$/u, "$1");
+const stem = (word) =>
+  word.replace(/^"|[",.?!]+$/g, "").replace(/(\p{L}{3}?)(?:'s|ies|ves|ing|es|ed|s)$/u, "$1");
 
 // A word is found where one starts, so that "AC" is not in "each". Scripts with no spaces have no such place.
 function finderOf(word) {
   const start = /^[a-z]/.test(word) ? "(?<![a-z])" : "";
   const end = /^[a-z]{2}$/.test(word) ? "(?![a-z]{3})" : "";
-  const pattern = new RegExp(start + word.replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`) + end, "u");
+  const pattern = new RegExp(
+    start + word.replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`) + end,
+    "u",
+  );
   return (text) => pattern.test(text);
 }
 
@@ -28,7 +32,15 @@ const wordsOf = (elements) => simple(elements.map((each) => each?.textContent ??
 const searchable = all(`main :is(${FINDABLE})`).map((item) => {
   const chart = item.closest(".chart");
   const headings = chart ? headingsOf(chart).filter((_, at) => item.cells[at].textContent) : [];
-  return [item, wordsOf([item.closest("section").querySelector("h2"), chart?.querySelector("h3"), ...headings, ...item.children])];
+  return [
+    item,
+    wordsOf([
+      item.closest("section").querySelector("h2"),
+      chart?.querySelector("h3"),
+      ...headings,
+      ...item.children,
+    ]),
+  ];
 });
 let placeBeforeSearch = null;
 
@@ -45,9 +57,14 @@ function search() {
   }
   // What has the words in its title comes first.
   for (const block of all("main :is(.rule, .chart)")) {
-    block.classList.toggle("titled", isSearching && wanted.every((isIn) => isIn(wordsOf([block.querySelector("h3, b")]))));
+    block.classList.toggle(
+      "titled",
+      isSearching && wanted.every((isIn) => isIn(wordsOf([block.querySelector("h3, b")]))),
+    );
   }
-  all("main section").forEach((section) => section.classList.toggle("titled", Boolean(section.querySelector(".titled"))));
+  all("main section").forEach((section) =>
+    section.classList.toggle("titled", Boolean(section.querySelector(".titled"))),
+  );
   document.body.classList.toggle("searching", isSearching);
   all("nav").forEach((nav) => nav.classList.toggle("missed", isSearching));
   all("main .chart:not(.missed)").forEach((chart) => showColumn(chart, wanted));
@@ -76,5 +93,7 @@ if (field && !data.days) {
   field.addEventListener("input", search);
   field.closest("search").hidden = false;
   // A link may lead to what the search has hidden.
-  document.querySelector("main").addEventListener("click", (event) => event.target.closest("a") && endSearch());
+  document
+    .querySelector("main")
+    .addEventListener("click", (event) => event.target.closest("a") && endSearch());
 }

@@ -23,7 +23,8 @@ function draw(runs) {
 const orderIn = (cell) => (cell[0].only ? cell[0] : null);
 // A number in place of a cell is the column that it is merged with.
 const source = (row, column) => (Number.isInteger(row[column]) ? row[column] : column);
-const filled = (row, columns) => [...new Set(columns.map((each) => source(row, each)))].filter((each) => row[each].length);
+const filled = (row, columns) =>
+  [...new Set(columns.map((each) => source(row, each)))].filter((each) => row[each].length);
 
 // Rolls until the row is not just "roll again". A `place` with no row is the GM's secret.
 function land({ table, columns, rows }, plainOnly) {
@@ -31,7 +32,8 @@ function land({ table, columns, rows }, plainOnly) {
     if (call.rollsLeft-- <= 0) fail("This roll does not end. Try again.");
     const rolled = draw(data.odds[rows ?? table.dice]);
     const total = Math.min(rolled, table.top);
-    const place = rows === undefined ? table.entries.find(([low, high]) => low <= total && total <= high)?.[2] : rolled;
+    const place =
+      rows === undefined ? table.entries.find(([low, high]) => low <= total && total <= high)?.[2] : rolled;
     const row = table.rows[place];
     const orders = row ? filled(row, columns).map((column) => orderIn(row[column])) : [];
     const isReroll = orders.length && orders.every((order) => order && order.again === 1);
@@ -46,8 +48,10 @@ function nested(roll, place, asValue) {
   return result;
 }
 
-const several = (count, once, between) => Array.from({ length: Math.min(count, data.most + 1) }, () => once().words).join(between);
-const again = (roll, order) => several(order.again, () => nested(roll, land(roll, order.ignoring).place), "; ");
+const several = (count, once, between) =>
+  Array.from({ length: Math.min(count, data.most + 1) }, () => once().words).join(between);
+const again = (roll, order) =>
+  several(order.again, () => nested(roll, land(roll, order.ignoring).place), "; ");
 
 // A row's result. One that is wanted `asValue`, for a name, has lone dice as their total.
 function read(roll, place, asValue, labelled) {
@@ -64,25 +68,33 @@ function read(roll, place, asValue, labelled) {
   used.forEach((column, at) => kept.cells.set(column, cells[at]));
   const isLabelled = labelled && columns.length > 1;
   const texts = cells.map(({ words }, at) => (isLabelled ? `${table.headings[used[at]]}: ${words}` : words));
-  return { ...kept, words: texts.join(isLabelled ? "\n" : "; "), number: cells[1] ? undefined : cells[0].number };
+  return {
+    ...kept,
+    words: texts.join(isLabelled ? "\n" : "; "),
+    number: cells[1] ? undefined : cells[0].number,
+  };
 }
 
 function say(parts, roll, asValue) {
   const [first] = parts;
   if (!parts.length) return { words: "", number: 0 };
-  if (parts.length === 1 && (asValue || typeof first === "string" || first.only || first.number)) return fill(first, roll, asValue);
+  if (parts.length === 1 && (asValue || typeof first === "string" || first.only || first.number))
+    return fill(first, roll, asValue);
   const pieces = parts.map((part) => {
     if (/a/i.test(part.letter ?? "")) return part;
     const words = part.letter && lastCount() === "1" ? "" : fill(part, roll).words;
     call.said.push(words);
     return words;
   });
-  const before = (rest, piece) => (piece.letter ? piece.letter + (startsWithAVowel(rest) ? "n" : "") : piece) + rest;
+  const before = (rest, piece) =>
+    (piece.letter ? piece.letter + (startsWithAVowel(rest) ? "n" : "") : piece) + rest;
   return { words: pieces.reduceRight(before, "") };
 }
 
 function lastCount() {
-  const counts = call.said.join("\n").matchAll(/(?:^|[^\p{L}\p{N}_+−.,-])(\d+(?:[.,]\d+)*)(?![\p{L}\p{N}_%])/gu);
+  const counts = call.said
+    .join("\n")
+    .matchAll(/(?:^|[^\p{L}\p{N}_+−.,-])(\d+(?:[.,]\d+)*)(?![\p{L}\p{N}_%])/gu);
   return [...counts].pop()?.[1];
 }
 
@@ -95,7 +107,8 @@ function startsWithAVowel(words) {
 const withDice = (part, number) => ({ words: part.text ? `${part.text} [${number}]` : `${number}`, number });
 
 function fill(part, roll, asValue) {
-  if (typeof part === "string") return { words: part, number: /^-?\d+$/.test(part) ? Number(part) : undefined };
+  if (typeof part === "string")
+    return { words: part, number: /^-?\d+$/.test(part) ? Number(part) : undefined };
   if ("words" in part) return part;
   if ("dice" in part) return withDice(asValue ? {} : part, draw(data.odds[part.dice]));
   if (part.letter) return { words: part.letter };
@@ -125,8 +138,13 @@ function setName({ set, sign, to }, roll) {
   const value = fill(to, roll, true);
   const total = (call.names.has(set) ? call.names.get(set).number : 0) + sign * value.number;
   if (!sign) call.names.set(set, value);
-  else if ([value, call.names.get(set)].some((each) => each?.words === ASK)) call.names.set(set, { words: ASK });
-  else call.names.set(set, Number.isInteger(total) ? withDice({}, total) : fail(`Only whole numbers add to ${set}.`));
+  else if ([value, call.names.get(set)].some((each) => each?.words === ASK))
+    call.names.set(set, { words: ASK });
+  else
+    call.names.set(
+      set,
+      Number.isInteger(total) ? withDice({}, total) : fail(`Only whole numbers add to ${set}.`),
+    );
   return to.text && "dice" in to ? withDice(to, value.number) : { words: value.words, number: value.number };
 }
 
@@ -137,7 +155,8 @@ function named(part, roll, asValue) {
   if (part.columns && (held.row || held.words !== ASK)) {
     const { table, row, cells } = held;
     const column = part.columns[table?.name] ?? fail(`${part.name} has no such column.`);
-    if (!cells.has(column)) cells.set(column, say(row[source(row, column)], { table, columns: [column] }, true));
+    if (!cells.has(column))
+      cells.set(column, say(row[source(row, column)], { table, columns: [column] }, true));
     held = cells.get(column);
   }
   return { words: held.words, number: held.number };

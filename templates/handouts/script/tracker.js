@@ -15,9 +15,18 @@ function withMetamagic({ costs, levelsFirst }, level, feats) {
   const added = levels ? costs[countsAs] - (level ? costs[level] : 0) : 0;
   const percents = feats.filter((feat) => feat.byPercent).map((feat) => BigInt(100 + feat.amount));
   const whole = 100n ** BigInt(percents.length);
-  const stretched = percents.reduce((cost, each) => cost * each, BigInt(costs[level] + (levelsFirst ? added : 0)));
+  const stretched = percents.reduce(
+    (cost, each) => cost * each,
+    BigInt(costs[level] + (levelsFirst ? added : 0)),
+  );
   const cost = Number((2n * stretched + whole) / (2n * whole)) + (levelsFirst ? 0 : added);
-  while (percents.length && countsAs <= HIGHEST_LEVEL && costs[countsAs] < costs[countsAs + 1] && costs[countsAs + 1] <= cost) countsAs++;
+  while (
+    percents.length &&
+    countsAs <= HIGHEST_LEVEL &&
+    costs[countsAs] < costs[countsAs + 1] &&
+    costs[countsAs + 1] <= cost
+  )
+    countsAs++;
   return { cost, countsAs };
 }
 
@@ -30,8 +39,14 @@ function priced(caster, level, feats) {
   }
   const { cost, countsAs = level } = feats.length ? withMetamagic(caster.metamagic, level, feats) : {};
   const spell = caster.levels[countsAs] ?? fail(`That counts as level ${countsAs}, which you cannot cast.`);
-  const told = feats.map((feat) => (feat.levels === null || feat.byPercent ? `${feat.name} ${feat.amount}${feat.byPercent ? "%" : ""}` : feat.name));
-  const words = [level ? `${caster.levels[level].name} level` : "Cantrip", ...told].join(", ") + (countsAs > level ? ` (counts as ${spell.name})` : "");
+  const told = feats.map((feat) =>
+    feat.levels === null || feat.byPercent
+      ? `${feat.name} ${feat.amount}${feat.byPercent ? "%" : ""}`
+      : feat.name,
+  );
+  const words =
+    [level ? `${caster.levels[level].name} level` : "Cantrip", ...told].join(", ") +
+    (countsAs > level ? ` (counts as ${spell.name})` : "");
   return { words, cost: caster.unit === "point" && feats.length ? cost : spell.cost, under: spell.under };
 }
 
@@ -40,7 +55,9 @@ function refuseUnlessLeft(caster, lines, { cost, under }) {
   const left = leftOf(caster, lines);
   if (cap !== null && castUnder(lines, under) >= cap) {
     if (caster.unit === "point") fail(`You have reached your cap of ${cap} a day at ${name} level.`);
-    fail(`No ${under ? `${name}-level` : "cantrip"} slot is left. ${left ? "Use one that is, or rest." : "Rest first."}`);
+    fail(
+      `No ${under ? `${name}-level` : "cantrip"} slot is left. ${left ? "Use one that is, or rest." : "Rest first."}`,
+    );
   }
   if (cost > left) fail(`It costs ${figure(cost)}, and you have ${counted(left, caster.unit)} left.`);
   if (left - cost > caster.pool) fail(`That would take you past your pool of ${figure(caster.pool)}.`);
@@ -74,14 +91,32 @@ function memoryOf(key) {
 
 function featFields({ feats }) {
   const fields = feats.map(({ byPercent, levels }) =>
-    make("input", byPercent || levels === null ? { type: "number", min: 0, inputMode: "numeric" } : { type: "checkbox" }),
+    make(
+      "input",
+      byPercent || levels === null ? { type: "number", min: 0, inputMode: "numeric" } : { type: "checkbox" },
+    ),
   );
   const hint = ({ byPercent, levels }) => (byPercent ? "%" : levels === null ? "levels" : `+${levels}`);
-  const amount = (feat, input) => (input.type === "checkbox" ? (input.checked ? feat.levels : null) : input.validity.badInput ? NaN : Number(input.value) || null);
+  const amount = (feat, input) =>
+    input.type === "checkbox"
+      ? input.checked
+        ? feat.levels
+        : null
+      : input.validity.badInput
+        ? NaN
+        : Number(input.value) || null;
   const labels = feats.map((feat, at) => make("label", {}, `${feat.name} (${hint(feat)})`, fields[at]));
   return {
-    box: make("details", {}, make("summary", {}, "Metamagic"), make("div", { className: "choices" }, ...labels)),
-    chosen: () => feats.map((feat, at) => ({ ...feat, amount: amount(feat, fields[at]) })).filter((feat) => feat.amount !== null),
+    box: make(
+      "details",
+      {},
+      make("summary", {}, "Metamagic"),
+      make("div", { className: "choices" }, ...labels),
+    ),
+    chosen: () =>
+      feats
+        .map((feat, at) => ({ ...feat, amount: amount(feat, fields[at]) }))
+        .filter((feat) => feat.amount !== null),
     clear: () => fields.forEach((input) => Object.assign(input, { value: "", checked: false })),
   };
 }
@@ -117,7 +152,9 @@ function addTracker(chart, caster) {
     const chosen = feats?.chosen() ?? [];
     const words = enter(priced(caster, level, chosen));
     feats?.clear();
-    const maySurge = chosen.some((feat) => feat.byPercent && feat.amount > caster.metamagic.safeALevel * caster.casterLevel);
+    const maySurge = chosen.some(
+      (feat) => feat.byPercent && feat.amount > caster.metamagic.safeALevel * caster.casterLevel,
+    );
     return maySurge ? `${words} Check for a wild surge.` : words;
   }
 
@@ -131,7 +168,13 @@ function addTracker(chart, caster) {
   const rows = Object.entries(caster.levels).flatMap(([key, spell]) => {
     const level = Number(key);
     if (!feats && spell.under !== level) return [];
-    const [count, castIt] = [make("span"), button("", doing(() => cast(level)))];
+    const [count, castIt] = [
+      make("span"),
+      button(
+        "",
+        doing(() => cast(level)),
+      ),
+    ];
     castIt.dataset.level = level;
     levels.append(make("li", {}, make("b", {}, spell.name), count, castIt));
     return [{ level, spell, count, castIt }];
@@ -140,7 +183,9 @@ function addTracker(chart, caster) {
   function redrawRow({ level, spell, count, castIt }) {
     const used = castUnder(today(), spell.under);
     const isOfSlots = caster.unit === "slot" && spell.cap !== null;
-    count.textContent = isOfSlots ? `${spell.cap - used} of ${spell.cap} left` : `${used} cast${spell.cap === null ? "" : ` of ${spell.cap}`}`;
+    count.textContent = isOfSlots
+      ? `${spell.cap - used} of ${spell.cap} left`
+      : `${used} cast${spell.cap === null ? "" : ` of ${spell.cap}`}`;
     castIt.textContent = "Cast";
     try {
       const line = priced(caster, level, feats?.chosen() ?? []);
@@ -155,8 +200,18 @@ function addTracker(chart, caster) {
   function redraw() {
     left.textContent = `${figure(leftOf(caster, today()))} of ${counted(caster.pool, caster.unit)} left`;
     rows.forEach(redrawRow);
-    const strike = (line) => doing(() => become(today().filter((each) => each !== line), `Struck out. ${lineInWords(line)}.`));
-    log.replaceChildren(...today().map((line) => make("li", {}, make("span", {}, lineInWords(line)), button("Strike out", strike(line), "quiet"))));
+    const strike = (line) =>
+      doing(() =>
+        become(
+          today().filter((each) => each !== line),
+          `Struck out. ${lineInWords(line)}.`,
+        ),
+      );
+    log.replaceChildren(
+      ...today().map((line) =>
+        make("li", {}, make("span", {}, lineInWords(line)), button("Strike out", strike(line), "quiet")),
+      ),
+    );
     remembers.classList.toggle("refused", !memory.works);
     remembers.textContent = memory.works
       ? "This browser remembers your day."
@@ -172,15 +227,41 @@ function addTracker(chart, caster) {
       amount.value = "";
       return done;
     };
-    const parts = [make("label", {}, "Points", amount), button("Spend", doing(adjust("Spent", 1))), button("Regain", doing(adjust("Regained", -1)))];
-    return make("details", {}, make("summary", {}, "Any other cost"), make("div", { className: "choices" }, ...parts));
+    const parts = [
+      make("label", {}, "Points", amount),
+      button("Spend", doing(adjust("Spent", 1))),
+      button("Regain", doing(adjust("Regained", -1))),
+    ];
+    return make(
+      "details",
+      {},
+      make("summary", {}, "Any other cost"),
+      make("div", { className: "choices" }, ...parts),
+    );
   }
 
-  const rest = (label, words) => button(label, doing(() => become([], words)), "quiet");
-  const actions = [button("Undo", doing(undo), "quiet"), caster.shortRests && rest("Short rest", "You have rested."), rest("New day", "It is a new day.")];
+  const rest = (label, words) =>
+    button(
+      label,
+      doing(() => become([], words)),
+      "quiet",
+    );
+  const actions = [
+    button("Undo", doing(undo), "quiet"),
+    caster.shortRests && rest("Short rest", "You have rested."),
+    rest("New day", "It is a new day."),
+  ];
   feats?.box.addEventListener("input", redraw);
   const top = make("header", {}, left, said);
-  const parts = [top, remembers, feats?.box, levels, caster.unit === "point" && otherPoints(), make("div", { className: "buttons" }, ...actions), log];
+  const parts = [
+    top,
+    remembers,
+    feats?.box,
+    levels,
+    caster.unit === "point" && otherPoints(),
+    make("div", { className: "buttons" }, ...actions),
+    log,
+  ];
   chart.before(make("div", { className: "day" }, ...parts));
   chart.classList.add("paper");
   const catchUp = () => (memory.load(), redraw());
