@@ -7,8 +7,7 @@ import typer
 
 from hrxl.cli.new import HostOption, make_campaign, next_step, suffix_of
 from hrxl.cli.options import RulesOption
-from hrxl.cli.output import progress, say, warn
-from hrxl.errors import MARK
+from hrxl.cli.output import progress, say, say_notes
 from hrxl.formula.host import Host
 
 _NAME = "Sample campaign"
@@ -46,8 +45,7 @@ def command(
         notes = write_handout(campaign, handout)
     say(f"Made {book}, a campaign for {host.label} with a party in mid-fight.")
     say(f"Made {handout}, its house rules for the players.")
-    for note in notes:
-        (warn if note.startswith(MARK) else say)(note)
+    say_notes(notes)
     say("\nIn any of its cells:")
     for formula, meaning in _TASTES_OF_ANY_GAME if rules else _TASTES:
         say(f"  {formula}  ({meaning})\n      {evaluate(formula, campaign).value}")

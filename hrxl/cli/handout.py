@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hrxl.cli.options import BookArgument
-from hrxl.cli.output import progress, say, warn
+from hrxl.cli.output import progress, say, say_notes
 from hrxl.names import matching
 
 if TYPE_CHECKING:
@@ -97,8 +97,7 @@ def command(
             fonts=font or (),
         )
     say(f"Wrote {out}. It holds the GM's secrets." if gm else f"Wrote {out}.")
-    for note in notes:
-        (warn if note.startswith("⚠") else say)(note)
+    say_notes(notes)
 
 
 def _record_in(earlier: Path, book: Path) -> "Record | None":

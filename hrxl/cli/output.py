@@ -59,6 +59,12 @@ def warn(text: object) -> None:
     print(MARK, _printable(text).removeprefix(MARK).lstrip(), file=sys.stderr)
 
 
+def say_notes(notes: Iterable[str]) -> None:
+    """A line for each: on standard error if it starts with ⚠."""
+    for note in notes:
+        (warn if note.startswith(MARK) else say)(note)
+
+
 def warn_of_cells(problems: Sequence[Problem]) -> None:
     """A line for each of the first problems, and then the cells of the rest."""
     for problem in problems[:_MOST_EXPLAINED]:

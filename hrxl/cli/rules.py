@@ -29,7 +29,6 @@ def command(
 
     The rest is hidden and never deleted, and the file as it was is kept as a backup.
     """
-    import hrxl.live.menu  # noqa: F401  # a command that fills a sheet declares when that is in use
     from hrxl.files.save import refuse_if_open
     from hrxl.hosts.headless.calc import compute_after_edit
     from hrxl.hosts.put_back import put_back

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from hrxl.functions.results.table_rolls import Roll
 from hrxl.handouts.audience import Audience
 from hrxl.handouts.document import PART_OF_A_TABLE, Block, Chart, Section
-from hrxl.tables.catalog import settings
 from hrxl.tables.layout import GM_ONLY, is_as_written, without_as_written
 from hrxl.tables.lookup_table import LookupTable
 from hrxl.tables.results import Again, table_rolls_in
@@ -37,7 +36,7 @@ def chart_of(excerpt: TableExcerpt, audience: Audience, typeset: bool = True) ->
     """
     table, title = excerpt.table, printable(excerpt.table.name)
     # A variant that is not in force may name a table that is gone. Passages check the one that is.
-    is_of_variants = bool(table.spec and table.spec.name in settings() and not table.problems)
+    is_of_variants = bool(table.spec and table.spec.is_of_variants and not table.problems)
     audience.require_sound(table, () if is_of_variants else excerpt.rows)
     if isinstance(table, RollTable):
         return _roll_chart(table, audience)

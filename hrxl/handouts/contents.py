@@ -53,12 +53,12 @@ class HandoutContents:
                 self._keep_sheets_order(entry.topic)
             places = range(len(self.buttons), len(self.buttons) + len(entry.buttons))
             self.buttons += entry.buttons
-            rule = replace(entry.rule, buttons=places, priority=entry.priority)
+            rule = replace(entry.rule, buttons=places)
             topic = self._add_rule(replace(entry, topic=self._section_title(entry.topic), rule=rule))
             for excerpt in entry.tables if with_tables else ():
                 table = excerpt.table
                 if table.spec or entry.rule.computed or not self.selection.leaves_out(OWN_TABLES):
-                    usual = Priority.OUT if table.name in _NOT_AT_THE_TABLE else entry.priority
+                    usual = Priority.OUT if table.name in _NOT_AT_THE_TABLE else rule.priority
                     self._add_excerpt(excerpt, topic, self.selection.of_table(table, usual))
 
     def _keep_sheets_order(self, topic: str) -> None:

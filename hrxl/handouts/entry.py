@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hrxl.errors import Refusal
 from hrxl.handouts.charts import TableExcerpt
-from hrxl.handouts.document import Priority, Rule
+from hrxl.handouts.document import Rule
 from hrxl.handouts.rule_odds import RuleOdds
 from hrxl.rules.passages import TableButton
 
@@ -18,7 +18,6 @@ Button = TableButton | RuleOdds
 class Entry:
     topic: str
     rule: Rule
-    priority: Priority
     tables: Sequence[TableExcerpt] = ()  # to print with it
     buttons: Sequence[Button] = ()
     is_the_gms: bool = False  # written by the GM, and by no game or ruleset

@@ -14,7 +14,6 @@ from hrxl.handouts.selection import Selection, placement_of
 from hrxl.live.game_view import shows_table
 from hrxl.names import choose
 from hrxl.secrecy import as_typed
-from hrxl.tables import catalog
 from hrxl.tables.catalog import GAME_RULES, HOUSE_RULES, MONSTERS
 from hrxl.tables.play_sheets import BLANK_TABLE
 from hrxl.tables.rulebook import Rulebook
@@ -81,7 +80,7 @@ def _is_borrowed(table: Table, contents: HandoutContents) -> bool:
     """
     assert table.spec
     rulebook = contents.audience.rulebook
-    is_of_rules = table.spec.kind in ("roll", "lookup") and table.spec.name not in catalog.settings()
+    is_of_rules = table.spec.kind in ("roll", "lookup") and not table.spec.is_of_variants
     if table.hidden or not is_of_rules or table.spec.tucked_away or rulebook.includes(table.spec.module):
         return False
     return not (rulebook.is_stand_in(table) or is_as_bundled(table)) and contents.is_sound(table)
@@ -97,8 +96,9 @@ def _add_own_tables(contents: HandoutContents, tables: list[Table]) -> None:
 
 
 def refuse_unknown_left_out(options: HandoutOptions, rulebook: Rulebook) -> None:
+    known = names_to_leave_out(rulebook) if options.leave_out else []
     for name in options.leave_out:
-        choose(name, names_to_leave_out(rulebook), "topic, rule or table")
+        choose(name, known, "topic, rule or table")
 
 
 def names_to_leave_out(rulebook: Rulebook) -> list[str]:

@@ -63,8 +63,7 @@ def _entry(row: Row, audience: Audience, priority: Priority) -> Entry:
         words = capital(rest) if title else words
     return Entry(
         topic=visible[_TOPIC] or OTHER_RULES,
-        rule=Rule(title, words),
-        priority=priority,
+        rule=Rule(title, words, priority=priority),
         tables=[TableExcerpt(each) for each in audience.tables_in(row.text(_WORDS), row.table)],
         buttons=_buttons(row, audience),
         is_the_gms=row["Ruleset"] is None,

@@ -53,8 +53,9 @@ def own_rule_entries(
         words = "\n".join(_texts(rule, _WORDS, audience))
         yield Entry(
             topic=topic,
-            rule=Rule(printable(rule.name), words, odds=line, workings=_workings(rule, audience)),
-            priority=priority,
+            rule=Rule(
+                printable(rule.name), words, odds=line, priority=priority, workings=_workings(rule, audience)
+            ),
             tables=[TableExcerpt(table) for table in _tables_used(rule, audience)],
             buttons=[odds] if odds else [],
             is_the_gms=not is_the_games,

@@ -57,8 +57,8 @@ def passage_entries(
             continue
         remarks.withheld += draft.withheld
         if text:
-            rule = Rule(passage.name, text, computed=True)
-            yield Entry(passage.topic, rule, priority, draft.cited, draft.buttons)
+            rule = Rule(passage.name, text, computed=True, priority=priority)
+            yield Entry(passage.topic, rule, draft.cited, draft.buttons)
 
 
 class _PassageDraft:

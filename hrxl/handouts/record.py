@@ -16,7 +16,8 @@ from hrxl.errors import Refusal
 from hrxl.handouts.document import Block, Chart, Record, Rule, Section
 from hrxl.handouts.options import KINDS
 
-_LINE = re.compile(rb"hrxl-record-1:([\w+/=]+)")
+_MARK = b"hrxl-record-1:"
+_LINE = re.compile(_MARK + rb"([\w+/=]+)")
 _PART = "customXml/hrxl.xml"
 _RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/customXml"
 _CHART_FIELDS = ("title", "headings", "rows", "keys", "rolled")
@@ -24,7 +25,7 @@ _MOST_BYTES = 200_000_000  # packed or not
 
 
 def with_record(data: bytes, suffix: str, record: Record) -> bytes:
-    line = b"hrxl-record-1:" + base64.b64encode(zlib.compress(json.dumps(_as_json(record)).encode()))
+    line = _MARK + base64.b64encode(zlib.compress(json.dumps(_as_json(record)).encode()))
     if suffix == ".pdf":  # here, after all that the file points to, a comment moves nothing
         end = data.rindex(b"startxref")
         return b"%s%%%s\n%s" % (data[:end], line, data[end:])

@@ -37,9 +37,8 @@ def what_has_changed(now: Record, audience: Audience, options: HandoutOptions) -
             "The earlier handout is the GM's copy, which holds secrets; give the one that the players had"
         )
     if now.kind == "tables" and earlier.kind != "tables":  # only those tables are compared
-        old = [
-            chart for name, chart in charts_in(earlier.sections).items() if name in charts_in(now.sections)
-        ]
+        chosen = charts_in(now.sections)
+        old = [chart for name, chart in charts_in(earlier.sections).items() if name in chosen]
         return changes([Section("", old)], now.sections, audience)
     if (earlier.kind, earlier.gm) == (now.kind, now.gm):
         return changes(earlier.sections, now.sections, audience)

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from hrxl.errors import Refusal
-from hrxl.functions.in_use import is_table_used, is_used
+from hrxl.functions.in_use import is_table_used, is_used, used_only_if
 from hrxl.functions.my_rules.finding import bundled_game_rules, is_in_the_game
 from hrxl.functions.my_rules.reading import rules_on
+from hrxl.live.filled_sheets import has_a_forecast, has_past_fights
 from hrxl.live.steps import Step
 from hrxl.names import matching
 from hrxl.registry import FUNCTIONS
@@ -20,7 +21,7 @@ from hrxl.tables.addresses import column_runs
 from hrxl.tables.catalog import GAME_RULES, HOUSE_RULES, PRESETS, SETTINGS, WORKINGS, TableSpec
 from hrxl.tables.cells import is_blank, text_of
 from hrxl.tables.grid import Grid, column_letters
-from hrxl.tables.play_sheets import PLAY_SHEETS, ROLL_NUMBER_CAPTION
+from hrxl.tables.play_sheets import FIGHT_FORECAST, PAST_FIGHTS, PLAY_SHEETS, ROLL_NUMBER_CAPTION
 from hrxl.tables.results import links_in
 from hrxl.tables.rulebook import Rulebook
 from hrxl.tables.settings import IN_FORCE, VALUE, says_from_preset
@@ -32,6 +33,9 @@ RowsShown = dict[int, bool]
 
 _OPTIONAL_COLUMNS = {"Party": "Weapon speed", "Castings": "Metamagic"}
 _HEADING_ROWS_SEARCHED = 5
+
+used_only_if("sheet", PAST_FIGHTS, lambda rules: has_past_fights(rules.book))
+used_only_if("sheet", FIGHT_FORECAST, lambda rules: has_a_forecast(rules.book))
 
 
 def sheets_used(rules: Rulebook) -> dict[str, bool]:

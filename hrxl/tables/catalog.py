@@ -122,6 +122,11 @@ class TableSpec:
     released_rows: tuple[str, ...] = ()  # if only some rows are old enough for a GM's own to be like them
     order: int = field(default=0, repr=False)
 
+    @property
+    def is_of_variants(self) -> bool:
+        """Whether a setting of its name chooses one of its rows."""
+        return self.name in settings()
+
     def row_names(self) -> list[str]:
         return [str(row[0]) for row in self.grid().rows[1:]]
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import accumulate
 from typing import Any
 
@@ -27,12 +28,13 @@ class _Printings:
     """One document, typeset at each size that is asked about."""
 
     def __init__(self, document: Document, paper: str, typeset: Typeset) -> None:
-        self._document, self._paper, self._typeset = document, paper, typeset
+        self._typeset = typeset
+        self._data_at = cache(partial(page_data, document, paper))
         self._printed: dict[float, bytes] = {}
 
     def at(self, size: float) -> bytes:
         if size not in self._printed:
-            self._printed[size] = self._typeset(page_data(self._document, self._paper, size))
+            self._printed[size] = self._typeset(self._data_at(size))
         return self._printed[size]
 
     def fits(self, size: float, pages: int) -> bool:
@@ -40,7 +42,7 @@ class _Printings:
 
     def splits(self, size: float) -> int:
         """How many times a table is too wide for its column."""
-        sections = page_data(self._document, self._paper, size)["sections"]
+        sections = self._data_at(size)["sections"]
         blocks = [block for section in sections for block in section["blocks"]]
         return sum(len(block["panels"]) - 1 for block in blocks if "panels" in block and not block["folded"])
 

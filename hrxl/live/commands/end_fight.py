@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from hrxl.errors import Problem, Refusal
-from hrxl.functions.in_use import used_only_if
 from hrxl.functions.my_rules.rosters import PARTY
 from hrxl.live.context import Context
 from hrxl.live.declare import Question, command
 from hrxl.live.encounter_sheet import LINE_HEADINGS, EncounterSheet
+from hrxl.live.filled_sheets import PAST_HEADING_ROW, rows_of_past_fights
 from hrxl.live.steps import Step, say
 from hrxl.rules.fights.combatant import Combatant, Health
 from hrxl.rules.fights.fight import Fight, TypedFight
@@ -22,15 +22,6 @@ from hrxl.tables.play_sheets import ENCOUNTER, PAST_FIGHTS
 from hrxl.wording import counted, number, series
 
 PAST_HEADINGS = ("Fight", *LINE_HEADINGS, "Outcome", "Dice")
-PAST_HEADING_ROW = 1  # from 0
-
-
-def _rows_used(book: Book) -> int:
-    rows = book.grid(PAST_FIGHTS).rows if PAST_FIGHTS in book.sheet_names() else ()
-    return max((at + 1 for at, cells in enumerate(rows) if any(cells)), default=0)
-
-
-used_only_if("sheet", PAST_FIGHTS, lambda rules: _rows_used(rules.book) > PAST_HEADING_ROW + 1)
 
 
 @command(
@@ -144,7 +135,7 @@ def _as_played(fight: Fight, typed: TypedFight, summary: str) -> Iterator[dict[s
 
 def _record(book: Book, rows: Iterator[dict[str, str]]) -> Iterator[Step]:
     """Types the rows under the earlier fights, as text, so that nothing can change them."""
-    top = max(_rows_used(book), PAST_HEADING_ROW + 1)
+    top = max(rows_of_past_fights(book), PAST_HEADING_ROW + 1)
     if PAST_FIGHTS not in book.sheet_names():
         yield Step("add", PAST_FIGHTS)
         yield from _typing(PAST_HEADING_ROW, PAST_HEADINGS)

@@ -3,31 +3,24 @@
 from collections.abc import Iterator, Sequence
 
 from hrxl.errors import Refusal
-from hrxl.functions.in_use import used_only_if
 from hrxl.live.context import Context
 from hrxl.live.declare import NO, Question, command
 from hrxl.live.encounter_sheet import sides_to_forecast
+from hrxl.live.filled_sheets import FORECAST_TITLE_ROW
 from hrxl.live.steps import Action, Step, say
 from hrxl.names import key, quoted
 from hrxl.rules.fights import forecast_report
 from hrxl.rules.fights.forecast_report import CHANCES, FIGURES, TOPICS, USUAL_FIGHTS, Forecast
 from hrxl.tables.cells import is_blank, whole_number_of
-from hrxl.tables.grid import Book, address
+from hrxl.tables.grid import address
 from hrxl.tables.play_sheets import ENCOUNTER, FIGHT_FORECAST
 
-# The sheet's rows, from 0.
-TITLE_ROW, HEADING_ROW, VARIANT_ROWS = 1, 2, range(3, 23)
+# The sheet's rows under its title, from 0.
+HEADING_ROW, VARIANT_ROWS = 2, range(3, 23)
 NOTE_ROWS = range(VARIANT_ROWS.stop + 1, VARIANT_ROWS.stop + 41)  # under the chart
 HEADINGS = ("Rules", *FIGURES.values(), *(FIGURES[name] for name in CHANCES))
 
 _MOST_FIGHTS = 20_000  # since a spreadsheet cannot be used, or told to stop, until it is done
-
-
-def _has_a_forecast(book: Book) -> bool:
-    return FIGHT_FORECAST in book.sheet_names() and not is_blank(book.grid(FIGHT_FORECAST).cell(TITLE_ROW, 0))
-
-
-used_only_if("sheet", FIGHT_FORECAST, lambda rules: _has_a_forecast(rules.book))
 
 
 @command(
@@ -57,7 +50,7 @@ def forecast(context: Context, foes: str, compare: str, fights: str) -> list[Ste
     figures = zip(FIGURES.values(), found.in_words(found.in_force), strict=True)
     return [
         *_typing(context, found),
-        Step("select", FIGHT_FORECAST, address(TITLE_ROW, 0)),
+        Step("select", FIGHT_FORECAST, address(FORECAST_TITLE_ROW, 0)),
         say(" ".join(f"{name}: {figure}." for name, figure in figures)),
     ]
 
@@ -74,14 +67,14 @@ def _typing(context: Context, found: Forecast) -> Iterator[Step]:
         *("It assumes", *(f"• {each}" for each in found.assumes)),
         *("It leaves out", *(f"• {each}" for each in found.leaves_out)),
     ]
-    rows: dict[int, Sequence[str | int]] = {TITLE_ROW: [found.title], HEADING_ROW: HEADINGS}
+    rows: dict[int, Sequence[str | int]] = {FORECAST_TITLE_ROW: [found.title], HEADING_ROW: HEADINGS}
     for row, name in zip(VARIANT_ROWS, variants, strict=False):
         chances = (round(100 * found.figures(name)[each]) for each in CHANCES)
         rows[row] = [found.label(name), *found.in_words(name), *chances]
     rows |= {row: [note] for row, note in zip(NOTE_ROWS, notes, strict=False)}
     if not is_there:
         yield Step("add", FIGHT_FORECAST)
-    for row in range(TITLE_ROW, NOTE_ROWS.stop):
+    for row in range(FORECAST_TITLE_ROW, NOTE_ROWS.stop):
         cells = rows.get(row, ())
         for column in range(len(HEADINGS)):
             where = address(row, column)

@@ -11,6 +11,8 @@ _THIS_TABLE, _CHANGES = "The table on this sheet", "What changed"
 #: Each handout's title, and what `hrxl handout --kind` calls it.
 KINDS = {_BOOKLET: "booklet", _SCREEN: "screen", _TRACKER: "tracker", _CARDS: "cards", _THIS_TABLE: "tables"}
 PAPERS = ("A4", "Letter")
+_PAPER = Question("paper", "Paper", PAPERS[0], PAPERS, is_detail=True)
+_OPENS = Question("opens", "Open it in the browser", True, is_detail=True)
 
 # They have no form on which to choose, so each kind is a command.
 _EXCEL = (Host.EXCEL_WINDOWS, Host.EXCEL_LITE)
@@ -22,9 +24,9 @@ _EXCEL = (Host.EXCEL_WINDOWS, Host.EXCEL_LITE)
     icon="FileSaveAsPdfOrXps",
     questions=[
         Question("title", "Make", _BOOKLET, tuple(KINDS), is_detail=True),
-        Question("paper", "Paper", PAPERS[0], PAPERS, is_detail=True),
+        _PAPER,
         Question("for_gm", "For the GM: keep what is GM only", False, is_detail=True),
-        Question("opens", "Open it in the browser", True, is_detail=True),
+        _OPENS,
     ],
     hint="It is one web page, which works offline. For a PDF, print it.",
     saves_as=_BOOKLET,
@@ -39,9 +41,9 @@ def handout(context: Context, title: str, paper: str, for_gm: bool, opens: bool)
     group="Handouts",
     questions=[
         Question("earlier", "Last handout", f"{_BOOKLET}.html", is_file=True),
-        Question("paper", "Paper", PAPERS[0], PAPERS, is_detail=True),
+        _PAPER,
         Question("with_booklet", "Follow it with the whole booklet", False, is_detail=True),
-        Question("opens", "Open it in the browser", True, is_detail=True),
+        _OPENS,
     ],
     hint="Choose the booklet that the players have now. It may be of any format that hrxl wrote.",
     saves_as=_CHANGES,

@@ -3,8 +3,9 @@
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from hrxl.live.commands.end_fight import PAST_HEADING_ROW, PAST_HEADINGS
-from hrxl.live.commands.forecast import HEADING_ROW, HEADINGS, NOTE_ROWS, TITLE_ROW, VARIANT_ROWS
+from hrxl.live.commands.end_fight import PAST_HEADINGS
+from hrxl.live.commands.forecast import HEADING_ROW, HEADINGS, NOTE_ROWS, VARIANT_ROWS
+from hrxl.live.filled_sheets import FORECAST_TITLE_ROW, PAST_HEADING_ROW
 from hrxl.rules.fights.forecast_report import CHANCES
 from hrxl.tables.grid import Area, address
 from hrxl.tables.play_sheets import FIGHT_FORECAST, PAST_FIGHTS
@@ -42,8 +43,8 @@ def add_fight_forecast(workbook: Workbook) -> None:
         "House Rules > Forecast fills this in; it does not follow later edits. After each ± is the 95% "
         "error: the true figure is that near, 19 times in 20. A smaller difference may be chance.",
     )
-    page.put(address(TITLE_ROW, 0), look=style.SECTION)
-    page.height(TITLE_ROW + 1, 26)
+    page.put(address(FORECAST_TITLE_ROW, 0), look=style.SECTION)
+    page.height(FORECAST_TITLE_ROW + 1, 26)
     for column, heading in enumerate(HEADINGS):
         look = style.HEADING if column < first_charted else style.CAPTION.but(colour=style.FAINT)
         page.put(address(HEADING_ROW, column), heading, look.centred if column else look)

@@ -17,7 +17,6 @@ from hrxl.tables.catalog import (
     Column,
     TableSpec,
     bundled,
-    settings,
 )
 from hrxl.tables.cells import Cell, CellError, Uncomputed
 from hrxl.tables.grid import Grid
@@ -209,7 +208,7 @@ def _has_a_placement(spec: TableSpec | None) -> bool:
     """Whether handouts print it as a table. The others are put into words, or are no rules at all."""
     if spec is None or spec.name == MONSTERS:
         return True
-    return spec.topic != "campaign" and spec.name not in settings()  # a setting names each table of variants
+    return spec.topic != "campaign" and not spec.is_of_variants
 
 
 def _kind(grid: Grid, at: int, column: Column | None) -> str:
